@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 MAX_RECALLED_RECORDS = 2000
 
+Fields = dict[str, Any]
+
 
 class _Booked:
     __slots__ = ("_book",)
@@ -94,6 +96,18 @@ class Book(Generic[R]):
     def changes(self) -> tuple[set[str], list[R]]:
         """The ids to delete, and then the records to save."""
         return self._removed, list(self._changed.values())
+
+    def differences(self) -> dict[str, tuple[Fields | None, Fields | None]]:
+        """Each touched record's fields, as they were and as they are. None where it is absent."""
+        existed = self._records if self._records_before is None else self._records_before
+        earliest = {id(record): fields for record, fields in reversed(self._fields_before)}
+        found: dict[str, tuple[Fields | None, Fields | None]] = {}
+        for record_id in (*self._changed, *sorted(self._removed)):
+            was, now = existed.get(record_id), self._records.get(record_id)
+            before = earliest.get(id(was), vars(was)) if was else None
+            if was or now:
+                found[record_id] = (before, vars(now) if now else None)
+        return found
 
     @property
     def touched(self) -> bool:

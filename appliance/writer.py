@@ -13,6 +13,7 @@ from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import DeadlineDue
 from broker.logs import log_failure
 from broker.messages.base import Answer, Command, Event
+from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Audience
 
 FAULT = "Something went wrong in hoststand, and nothing was changed"
@@ -112,7 +113,9 @@ class Writer:
                 return Answer(id=command.id or "", ok=False, reason=str(error))
             self.faults += 1
             log_failure(log, f"The rule for {command.type} failed", error)
-            raise_alert(house, Audience.HOST, "fault", f"{FAULT} ({command.type}).", urgent=True)
+            raise_alert(
+                house, Audience.HOST, AlertKind.FAULT, f"{FAULT} ({command.type}).", urgent=True
+            )
             return Answer(id=command.id or "", ok=False, reason=FAULT)
         fields = data.model_dump(mode="json", by_alias=True) if data else {}
         return Answer(id=command.id or "", ok=True, data=fields)

@@ -1,32 +1,15 @@
-"""Who may do what: each kind of account's topics, and the commands it may send.
+"""Who may do what: each kind of account's topics. Each command names its own senders.
 
 An account is named for its kind, with an optional suffix: `kiosk`, `kiosk-patio`, `handheld-ana`.
 """
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
-from fnmatch import fnmatchcase
 
 from broker import topics
 from broker.messages.base import Command
-from broker.messages.parties import PartyJoin
-
-
-class Kind(StrEnum):
-    HUB = "hub"
-    KIOSK = "kiosk"
-    WEB = "web"
-    PRINTER = "printer"
-    CLOUDLINK = "cloudlink"
-    HANDHELD = "handheld"
-    BRIDGE = "bridge"
-    """Turns ready-made buttons' messages into commands."""
-    BUTTON = "button"
-    """A ready-made button, or Zigbee2MQTT."""
-    TILL = "till"
-    CONSOLE = "console"
-    """The `hoststand` command on the appliance itself."""
+from broker.messages.parsing import COMMANDS
+from broker.messages.traits import Kind as Kind
 
 
 @dataclass(frozen=True)
@@ -38,37 +21,31 @@ class Rights:
     commands: tuple[str, ...] = ()
 
 
-_STAND = (
-    *("party.*", "table.*", "section.*", "shift.*", "alert.*", "undo", "advice.*", "print.*"),
-    *("ticket.told", "ticket.reprint", "thread.*", "reservation.*", "standby.*"),
-    *("guest.ask", "guest.edit"),
-)
-_OFFICE = (*_STAND, "guest.*", "site.*", "reservations.*")
-_GUESTS = ("party.join", "visit.*", "chat.*", "call.*", "rating.*", "standby.request")
-_RELEASE = ("table.release", "table.unrelease")
 _PAGER_READS = (topics.HANDHELD_BOARD, topics.PAGER_SETTINGS)
 _BUTTON_TOPICS = (topics.ZIGBEE2MQTT, topics.SHELLY, *topics.TASMOTA)
 _EVERYTHING = (f"{topics.ROOT}/#",)
 
+_READS = {
+    Kind.HUB: _EVERYTHING,
+    Kind.KIOSK: (topics.STAFF_BOARD,),
+    Kind.WEB: (topics.STAFF_BOARD,),
+    Kind.CONSOLE: (topics.STAFF_BOARD, topics.EVENTS, topics.presence("+")),
+    Kind.PRINTER: (topics.TICKET_JOB, topics.PRINTER_SETTINGS),
+    Kind.CLOUDLINK: (topics.TEXT_JOB, topics.PUBLIC_BOARD, topics.CLOUDLINK_SETTINGS),
+    Kind.HANDHELD: _PAGER_READS,
+    Kind.BRIDGE: (*_PAGER_READS, *_BUTTON_TOPICS),
+    Kind.BUTTON: (*_BUTTON_TOPICS, "cmnd/#"),
+    Kind.TILL: (topics.HANDHELD_BOARD,),
+}
+_WRITES = {Kind.HUB: _EVERYTHING, Kind.BUTTON: _BUTTON_TOPICS}
+
 RIGHTS = {
-    Kind.HUB: Rights(reads=_EVERYTHING, writes=_EVERYTHING),
-    Kind.KIOSK: Rights(reads=(topics.STAFF_BOARD,), commands=_STAND),
-    Kind.WEB: Rights(reads=(topics.STAFF_BOARD,), commands=_OFFICE),
-    Kind.CONSOLE: Rights(
-        reads=(topics.STAFF_BOARD, topics.EVENTS, topics.presence("+")), commands=_OFFICE
-    ),
-    Kind.PRINTER: Rights(
-        reads=(topics.TICKET_JOB, topics.PRINTER_SETTINGS),
-        commands=("ticket.printed", "ticket.failed"),
-    ),
-    Kind.CLOUDLINK: Rights(
-        reads=(topics.TEXT_JOB, topics.PUBLIC_BOARD, topics.CLOUDLINK_SETTINGS),
-        commands=(*_GUESTS, "text.*", "link.*", "table.paid", "reservations.sync"),
-    ),
-    Kind.HANDHELD: Rights(reads=_PAGER_READS, commands=_RELEASE),
-    Kind.BRIDGE: Rights(reads=(*_PAGER_READS, *_BUTTON_TOPICS), commands=_RELEASE),
-    Kind.BUTTON: Rights(reads=(*_BUTTON_TOPICS, "cmnd/#"), writes=_BUTTON_TOPICS),
-    Kind.TILL: Rights(reads=(topics.HANDHELD_BOARD,), commands=("table.paid",)),
+    kind: Rights(
+        _READS[kind],
+        _WRITES.get(kind, ()),
+        tuple(name for name, command in COMMANDS.items() if kind in command.traits.senders),
+    )
+    for kind in Kind
 }
 
 NAMES_THE_PERSON = (Kind.KIOSK, Kind.WEB)
@@ -101,11 +78,8 @@ def writable(account: str) -> tuple[str, ...]:
 def objection(account: str, command: Command) -> str | None:
     """Why this account may not send this command, if it may not."""
     kind = kind_of(account)
-    if not any(fnmatchcase(command.type, pattern) for pattern in RIGHTS[kind].commands):
+    if kind not in command.traits.senders:
         return f"A {kind} account may not send {command.type}"
     if command.by is not None and kind not in NAMES_THE_PERSON:
         return f"A {kind} account may not name the person acting"
-    if kind is Kind.CLOUDLINK and isinstance(command, PartyJoin):
-        as_a_guest = command.source.remote and command.quote_minutes is None and not command.tables
-        return None if as_a_guest else "Only staff add a party at the door, quote it or seat it"
-    return None
+    return command.objection(kind)

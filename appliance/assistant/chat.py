@@ -12,6 +12,7 @@ from appliance.rulebook import Refused, Rulebook
 from appliance.waitlist.model import Party
 from appliance.waitlist.visits import party_by_token
 from broker.messages.conversation import Chat, ChatAsk, ChatLine, ChatSay
+from broker.messages.kinds import TextKind
 from broker.messages.vocabulary import Source
 
 rules = Rulebook()
@@ -46,7 +47,7 @@ def chat(house: House, command: ChatSay) -> Chat:
     if body and not paused:
         introduction = turn.words("introduction")
         body = f"{introduction} {body}" if is_first and introduction not in body else body
-        add_line(house, thread, Line(at=house.now, body=body, kind="reply", chat=page))
+        add_line(house, thread, Line(at=house.now, body=body, kind=TextKind.REPLY, chat=page))
     return _shown(thread, page)
 
 

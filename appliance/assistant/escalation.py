@@ -10,6 +10,7 @@ from appliance.standby.requests import note_allergy
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.notes import MAX_ALLERGY_CHARACTERS, add_allergy
 from broker.messages.conversation import ThreadFlag, ThreadRead
+from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Audience, Stage
 from broker.phone import spoken
 
@@ -39,7 +40,7 @@ def escalate(turn: Turn) -> None:
     raise_alert(
         house,
         Audience.MANAGER,
-        "escalation",
+        AlertKind.ESCALATION,
         f"{topic.capitalize()}: {whom_to_reach(house, thread)}. {_conversation(thread)}",
         party=party or party_of(house, thread),
         about=thread.id,
@@ -66,7 +67,7 @@ def show_to_the_host(house: House, thread: Thread, body: str) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "unanswered",
+        AlertKind.UNANSWERED,
         f"{who(house, thread)} needs an answer: {quoted(body)}",
         party=party_of(house, thread),
         about=thread.id,

@@ -19,6 +19,7 @@ from appliance.rulebook import Rulebook
 from appliance.shift.alerts import has_alert, raise_alert
 from appliance.site.hours import opening_at
 from broker.messages.conversation import CallAnswered, CallMessage, CallReply, CallTurn, ThreadRead
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.vocabulary import Audience, Language, Source
 from broker.phone import BadNumber, e164
 
@@ -76,7 +77,7 @@ def take_message(house: House, command: CallMessage) -> None:
     words = command.speech.strip()
     add_line(house, thread, Line(at=house.now, body=words or "(Missed call)", kind=GUEST))
     thread.unanswered = True
-    if not words and has_alert(house, "call_message", thread.id):
+    if not words and has_alert(house, AlertKind.CALL_MESSAGE, thread.id):
         return
     turn = Turn(house=house, thread=thread, channel=Source.PHONE, body=words, sent_at=house.now)
     thread.question = None
@@ -88,7 +89,7 @@ def take_message(house: House, command: CallMessage) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "call_message",
+        AlertKind.CALL_MESSAGE,
         f"{whom_to_reach(house, thread)} {what}",
         about=thread.id,
         actions={"Seen": ThreadRead(thread=thread.id)},
@@ -178,7 +179,7 @@ def _text_the_link(turn: Turn) -> Then:
     house, mobile = turn.house, turn.thread.mobile or ""
     if may_reply(house, open_thread(house, mobile, mobile)):
         link = f"{house.site.restaurant.public_url}/join"
-        queue_text(house, mobile, "reply", turn.words("call_link_text", link=link))
+        queue_text(house, mobile, TextKind.REPLY, turn.words("call_link_text", link=link))
     turn.say("call_link_sent")
     return "hang_up"
 
@@ -224,7 +225,7 @@ def _finish(turn: Turn, then: Then) -> CallReply:
     if then == "hang_up":
         parts.append(turn.words("call_goodbye"))
     words = " ".join(filter(None, parts))
-    add_line(house, thread, Line(at=house.now, body=words, kind="reply"))
+    add_line(house, thread, Line(at=house.now, body=words, kind=TextKind.REPLY))
     if not thread.flagged and not thread.unanswered:
         thread.unread = 0
     manager = house.site.restaurant.manager_mobile if then == "transfer" else None

@@ -16,6 +16,7 @@ from broker.messages.conversation import (
     ThreadRead,
     ThreadWrite,
 )
+from broker.messages.kinds import AlertKind, TextKind
 
 QUICK_REPLIES = ("quick_looking", "quick_come_to_the_stand", "quick_yes", "quick_no", "quick_sorry")
 STAFF_TEXT_MINUTES = 60
@@ -46,9 +47,13 @@ def write(house: House, command: ThreadWrite) -> None:
         why = "has opted out of texts. Call them instead" if thread.mobile else "left no number"
         raise Refused(f"This guest {why}")
     if page is not None or thread.id != thread.mobile:
-        add_line(house, thread, Line(at=house.now, body=body, kind="staff", by=house.by, chat=page))
+        add_line(
+            house,
+            thread,
+            Line(at=house.now, body=body, kind=TextKind.STAFF, by=house.by, chat=page),
+        )
     if page is None and thread.mobile is not None:
-        queue_text(house, thread.mobile, "staff", body, minutes=STAFF_TEXT_MINUTES)
+        queue_text(house, thread.mobile, TextKind.STAFF, body, minutes=STAFF_TEXT_MINUTES)
     _seen(house, thread)
 
 
@@ -69,7 +74,7 @@ def set_flag(house: House, command: ThreadFlag) -> None:
     for each in house.threads:
         if each is thread or (each.party and each.party == thread.party):
             each.flagged = False
-            clear_alert(house, "escalation", each.id)
+            clear_alert(house, AlertKind.ESCALATION, each.id)
 
 
 def _thread(house: House, named: str) -> Thread:
@@ -84,8 +89,8 @@ def _thread(house: House, named: str) -> Thread:
 
 def _seen(house: House, thread: Thread) -> None:
     thread.unread, thread.unanswered = 0, False
-    clear_alert(house, "unanswered", thread.id)
-    clear_alert(house, "call_message", thread.id)
+    clear_alert(house, AlertKind.UNANSWERED, thread.id)
+    clear_alert(house, AlertKind.CALL_MESSAGE, thread.id)
 
 
 def _shown(house: House, line: Line) -> ChatLine:

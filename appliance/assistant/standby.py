@@ -16,6 +16,7 @@ from appliance.site.hours import business_day, openings_on
 from appliance.standby.answers import Asked, accept, decline, offer_to
 from appliance.standby.model import Fate
 from appliance.standby.requests import leave_standby, note_allergy, request_standby, requests_of
+from broker.messages.kinds import TextKind
 from broker.messages.standby import StandbyRequest
 
 # "Around 7" is a window, not an instant.
@@ -47,9 +48,9 @@ def request(turn: Turn) -> None:
 
 def offer_is_the_last_word(turn: Turn) -> bool:
     offer, last = _offer(turn), our_last_line(turn.thread)
-    if offer is None or last is None or last.kind == "staff":
+    if offer is None or last is None or last.kind == TextKind.STAFF:
         return False
-    return last.kind == "offer" or (offer.live and turn.waiting_party is None)
+    return last.kind == TextKind.OFFER or (offer.live and turn.waiting_party is None)
 
 
 def holds_an_offer(turn: Turn) -> bool:
@@ -109,7 +110,7 @@ def takes_up_our_suggestion(turn: Turn) -> bool:
     if last is None or turn.meaning.day is None:
         return False
     suggestions = (turn.words(key)[:20] for key in ("diverted_standby", "confirmation_standby"))
-    return last.kind == "standby_expired" or any(words in last.body for words in suggestions)
+    return last.kind == TextKind.STANDBY_EXPIRED or any(words in last.body for words in suggestions)
 
 
 def _today(turn: Turn) -> date:

@@ -17,6 +17,7 @@ from appliance.rulebook import Rulebook
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import party_with
 from broker.messages.conversation import TextReceive, TextUnderstood
+from broker.messages.kinds import TextKind
 from broker.messages.vocabulary import Source, Stage
 from broker.phone import BadNumber, e164
 
@@ -86,7 +87,7 @@ def _otherwise_asked(turn: Turn) -> Asked | None:
         return Asked.YES_OR_NO
     if standby.holds_an_offer(turn):
         return Asked.EARLIER_OFFER
-    return Asked.ALLERGIES if last and last.kind == "preferences" else None
+    return Asked.ALLERGIES if last and last.kind == TextKind.PREFERENCES else None
 
 
 def _reacts_to_an_older_text(turn: Turn) -> bool:
@@ -100,7 +101,7 @@ def _reacts_to_an_older_text(turn: Turn) -> bool:
 def _reply(turn: Turn, mobile: str) -> None:
     house, thread = turn.house, turn.thread
     last = our_last_line(thread)
-    talking_to_staff = last is not None and last.kind == "staff"
+    talking_to_staff = last is not None and last.kind == TextKind.STAFF
     if turn.needs_a_person and not thread.unanswered and not talking_to_staff:
         turn.say("passed_to_the_host")
     body = turn.reply()
@@ -117,7 +118,7 @@ def _reply(turn: Turn, mobile: str) -> None:
         queue_text(
             house,
             mobile,
-            "reply",
+            TextKind.REPLY,
             body,
             about=party.id if party else None,
             true_while=(Stage.WAITING,) if is_perishable else (),

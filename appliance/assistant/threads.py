@@ -9,9 +9,10 @@ from appliance.outbox.texts import find_text, pause_texts
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import clear_alert
 from appliance.shift.deadlines import clear_deadline, find_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.model import Party
 from appliance.waitlist.stages import party_with
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.texts import TextExpired, TextQueued, TextSent, TextUndelivered
 from broker.messages.vocabulary import Delivery, Stage
 from broker.phone import spoken
@@ -40,7 +41,7 @@ def open_thread(house: House, thread_id: str, mobile: str | None = None) -> Thre
 def add_line(house: House, thread: Thread, line: Line) -> None:
     thread.lines = (*thread.lines, line)[-MAX_LINES:]
     thread.unread += line.kind == GUEST
-    if find_deadline(house, "erase_lines", thread.id) is None:
+    if find_deadline(house, DeadlineKind.ERASE_LINES, thread.id) is None:
         _expect_to_erase(house, thread)
 
 
@@ -75,7 +76,7 @@ def flag(house: House, thread: Thread) -> None:
 
 @rules.after(TextQueued)
 def keep_our_words(house: House, event: TextQueued) -> None:
-    if event.kind == "alert":
+    if event.kind == TextKind.ALERT:
         return
     thread = open_thread(house, event.to, event.to)
     text = find_text(house, event.job)
@@ -89,7 +90,13 @@ def keep_our_words(house: House, event: TextQueued) -> None:
     )
     add_line(house, thread, line)
     # Their next "yes" answers this text, and no longer what the assistant asked.
-    if event.kind in ("ready", "nudge", "offer", "staff", "rating"):
+    if event.kind in (
+        TextKind.READY,
+        TextKind.NUDGE,
+        TextKind.OFFER,
+        TextKind.STAFF,
+        TextKind.RATING,
+    ):
         thread.question = None
 
 
@@ -103,7 +110,7 @@ def keep_the_outcome(house: House, event: TextSent | TextExpired | TextUndeliver
         )
 
 
-@rules.when_due("erase_lines")
+@rules.when_due(DeadlineKind.ERASE_LINES)
 def erase_old_lines(house: House, deadline: Deadline) -> None:
     thread = house.threads.get(deadline.subject)
     if thread is None:
@@ -127,7 +134,7 @@ def _stays_flagged(house: House, thread: Thread) -> bool:
 
 def _expect_to_erase(house: House, thread: Thread) -> None:
     due = (thread.lines[0].at if thread.lines else house.now) + _kept_for(house)
-    set_deadline(house, "erase_lines", thread.id, due, calendar=True, erases=True)
+    set_deadline(house, DeadlineKind.ERASE_LINES, thread.id, due, calendar=True, erases=True)
 
 
 def _kept_for(house: House) -> timedelta:
@@ -136,8 +143,8 @@ def _kept_for(house: House) -> timedelta:
 
 def _erase(house: House, thread: Thread) -> None:
     house.threads.discard(thread.id)
-    clear_deadline(house, "erase_lines", thread.id)
-    for kind in ("escalation", "unanswered", "call_message"):
+    clear_deadline(house, DeadlineKind.ERASE_LINES, thread.id)
+    for kind in (AlertKind.ESCALATION, AlertKind.UNANSWERED, AlertKind.CALL_MESSAGE):
         clear_alert(house, kind, thread.id)
 
 

@@ -13,6 +13,7 @@ from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.notes import resize, take_preferences
 from appliance.waitlist.stages import position, revise
 from broker.messages.base import MAX_PARTY_SIZE
+from broker.messages.kinds import TextKind
 from broker.messages.parties import PartyNote
 from broker.messages.vocabulary import LeaveReason, Stage
 
@@ -142,7 +143,7 @@ def bare_yes(turn: Turn) -> None:
     """With no question open, it can only answer the ready text, or somebody on the staff."""
     if _answers_the_ready_text(turn) and Intent.ON_WAY not in turn.meaning:
         coming(turn)
-    elif _answers("preferences", turn):
+    elif _answers(TextKind.PREFERENCES, turn):
         turn.ask(Question.WHICH_ALLERGIES)
     elif len(turn.meaning.intents) == 1 and not turn.sentences:
         turn.needs_a_person = True
@@ -153,7 +154,7 @@ def bare_no(turn: Turn) -> None:
         return
     if _answers_the_ready_text(turn):
         turn.ask(Question.LEAVE)
-    elif _answers("preferences", turn) and turn.party:
+    elif _answers(TextKind.PREFERENCES, turn) and turn.party:
         turn.party.preferences_given = True
     else:
         turn.needs_a_person = True
@@ -183,9 +184,9 @@ def note(turn: Turn, party: Party, wishes: dict[str, object]) -> None:
 
 def _answers_the_ready_text(turn: Turn) -> bool:
     called_up = turn.party is not None and turn.party.stage in CALLED_UP
-    return called_up and not _answers("staff", turn)
+    return called_up and not _answers(TextKind.STAFF, turn)
 
 
-def _answers(kind: str, turn: Turn) -> bool:
+def _answers(kind: TextKind, turn: Turn) -> bool:
     last = our_last_line(turn.thread)
     return last is not None and last.kind == kind

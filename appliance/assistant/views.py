@@ -5,6 +5,7 @@ from appliance.assistant.threads import GUEST, party_of, who
 from appliance.house import House
 from appliance.waitlist.stages import party_with
 from broker.messages.conversation import ThreadView
+from broker.messages.kinds import TextKind
 
 MAX_THREADS_SHOWN = 60
 PREVIEW_CHARACTERS = 120
@@ -24,7 +25,7 @@ def thread_views(house: House) -> tuple[ThreadView, ...]:
 
 
 def _last_word(thread: Thread) -> Line | None:
-    written = [line for line in thread.lines if line.kind in (GUEST, "staff", "note")]
+    written = [line for line in thread.lines if line.kind in (GUEST, TextKind.STAFF, "note")]
     if not written and thread.flagged and thread.flagged_at:
         return Line(
             at=thread.flagged_at, body="(Still paused; the words are erased)", kind="erased"

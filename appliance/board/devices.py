@@ -10,6 +10,7 @@ from appliance.waitlist.joining import closed_to_remote_joins
 from appliance.wording.catalogue import whole_catalogue
 from broker import topics
 from broker.boards import HandheldBoard, HandheldTable, PublicBoard
+from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Audience
 from broker.settings.buttons import PagerSettings
 from broker.settings.cloudlink import CloudlinkSettings
@@ -21,7 +22,7 @@ def handheld_board(house: House) -> HandheldBoard:
     noted = {
         alert.party
         for alert in house.alerts
-        if alert.audience is Audience.SERVER and alert.party and alert.kind != "paid"
+        if alert.audience is Audience.SERVER and alert.party and alert.kind != AlertKind.PAID
     }
     tables = (
         HandheldTable(

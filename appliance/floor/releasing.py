@@ -14,6 +14,7 @@ from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.waitlist.model import Party
 from appliance.waitlist.ready import call_up_whoever_is_next, take_back_the_table
 from appliance.waitlist.stages import move, revise
+from broker.messages.kinds import AlertKind
 from broker.messages.tables import (
     TableClear,
     TablePaid,
@@ -44,7 +45,7 @@ def check_closed(house: House, command: TablePaid) -> None:
     raise_alert(
         house,
         Audience.SERVER,
-        "paid",
+        AlertKind.PAID,
         f"Table {'+'.join(_tables_with(party, table))} has paid. Release it when it is reset.",
         party=party,
         section=house.site.table[table.id].section,
@@ -72,7 +73,7 @@ def still_dining(house: House, command: TableReopen) -> None:
         return
     _mark(house, party, table, TableState.SEATED)
     party.paid_at = None
-    clear_alert(house, "paid", party.id)
+    clear_alert(house, AlertKind.PAID, party.id)
 
 
 @rules.on(TableRelease)

@@ -4,6 +4,7 @@ from appliance.house import House
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.waitlist.badges import history_line
 from appliance.waitlist.model import Party
+from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Audience, Stage
 
 
@@ -15,9 +16,9 @@ def section_of(house: House, party: Party) -> str | None:
 
 def brief_the_server(house: House, party: Party, only: tuple[str, ...] | None = None) -> None:
     notes = {
-        "allergy": party.allergy and f"ALLERGY: {party.allergy}",
-        "occasion": party.occasion and f"Celebrating: {party.occasion}",
-        "regular": history_line(house, party),
+        AlertKind.ALLERGY: party.allergy and f"ALLERGY: {party.allergy}",
+        AlertKind.OCCASION: party.occasion and f"Celebrating: {party.occasion}",
+        AlertKind.REGULAR: history_line(house, party),
     }
     for kind, note in notes.items():
         if only is not None and kind not in only:
@@ -31,6 +32,6 @@ def brief_the_server(house: House, party: Party, only: tuple[str, ...] | None = 
                 f"Table {'+'.join(party.tables)}, {party.label}. {note}",
                 party=party,
                 section=section_of(house, party),
-                urgent=kind == "allergy",
+                urgent=kind == AlertKind.ALLERGY,
                 true_while=(Stage.SEATED,),
             )

@@ -14,6 +14,7 @@ from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.ready import back_to_waiting, claim_tables, stop_chasing
 from appliance.waitlist.stages import move, party_for, party_with
 from appliance.waitlist.telling import ask_host_to_call
+from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyChanged, PartyMove, PartySeat, PartyUnseat
 from broker.messages.tables import TableRelease
 from broker.messages.vocabulary import Arrival, Audience, Stage, TableKind, TableState
@@ -56,7 +57,7 @@ def seat(house: House, party: Party, names: tuple[str, ...], *, take: bool = Fal
     stop_chasing(house, party)
     if party.accessibility and party.stage is Stage.WAITING:
         message = f"As you walk {party.label} over: {party.accessibility}"
-        raise_alert(house, Audience.HOST, "accessibility", message, party=party, minutes=3)
+        raise_alert(house, Audience.HOST, AlertKind.ACCESSIBILITY, message, party=party, minutes=3)
     move(house, party, Stage.SEATED)
     keep_the_kitchen_told(house, party)
     brief_the_server(house, party)
@@ -65,7 +66,7 @@ def seat(house: House, party: Party, names: tuple[str, ...], *, take: bool = Fal
         raise_alert(
             house,
             Audience.HOST,
-            "ask_about_allergies",
+            AlertKind.ASK_ABOUT_ALLERGIES,
             message,
             party=party,
             urgent=True,

@@ -152,10 +152,10 @@ class Hub:
             self._boards_are_stale = True
         for event in outcome.events:
             self._publish(topics.EVENTS, event)
-            if not event.type.startswith(("text.", "alert.", "ticket.", "slip.")):
-                rested = self._estimated_at + ESTIMATES_AT_MOST_EVERY_SECONDS
-                soon = max(rested, self._clocks.monotonic())
-                self._estimates_due = min(self._estimates_due, soon)
+        if outcome.events and command.traits.moves_estimates:
+            rested = self._estimated_at + ESTIMATES_AT_MOST_EVERY_SECONDS
+            soon = max(rested, self._clocks.monotonic())
+            self._estimates_due = min(self._estimates_due, soon)
         return outcome.answer
 
     def _apply_own(self, command: Command) -> bool:

@@ -8,7 +8,7 @@ from appliance.outbox.texts import expire, find_text, opt_out, settle, withdraw
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.grace import start_grace, stop_grace
 from appliance.waitlist.leaving import restore
 from appliance.waitlist.model import IN_LINE, Party, has_lapsed
@@ -16,6 +16,7 @@ from appliance.waitlist.stages import party_with
 from appliance.waitlist.telling import ask_host_to_call, how_to_reach, read_mobile
 from broker.messages.base import Command
 from broker.messages.conversation import TextUnderstood
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyMoved, PartyRemoved
 from broker.messages.shift import ClockJumped, DayClosed
 from broker.messages.texts import (
@@ -75,9 +76,9 @@ def went(house: House, command: TextWent | TextDelivered) -> None:
     if party is None or text.withdrawn:
         return
     # After a failure, "sent" is no longer evidence enough that they have been told.
-    if text.kind == "ready" and party.stage is Stage.TABLE_READY and not party.text_problem:
+    if text.kind == TextKind.READY and party.stage is Stage.TABLE_READY and not party.text_problem:
         start_grace(house, party)
-    elif text.kind in ("ready", "nudge") and party.stage is Stage.NOTIFIED:
+    elif text.kind in (TextKind.READY, TextKind.NUDGE) and party.stage is Stage.NOTIFIED:
         party.times_notified += 1
 
 
@@ -133,7 +134,7 @@ def deferred(house: House, command: TextDeferred) -> None:
             expire(house, text)
 
 
-@rules.when_due("text_expires")
+@rules.when_due(DeadlineKind.TEXT_EXPIRES)
 def too_old(house: House, deadline: Deadline) -> None:
     withdraw(house, house.outbox[deadline.subject])
 
@@ -141,7 +142,7 @@ def too_old(house: House, deadline: Deadline) -> None:
 @rules.after(ClockJumped)
 def expire_by_the_new_clock(house: House, event: ClockJumped) -> None:
     for text in house.outbox:
-        set_deadline(house, "text_expires", text.id, text.expires_at, calendar=True)
+        set_deadline(house, DeadlineKind.TEXT_EXPIRES, text.id, text.expires_at, calendar=True)
 
 
 @rules.after(PartyMoved, PartyRemoved)
@@ -167,7 +168,7 @@ def call_instead(house: House, event: ConsentChanged) -> None:
         ask_host_to_call(house, party, "Opted out of texts")
     else:
         message = f"{party.label} opted out of texts and keeps their place. Call or find them."
-        raise_alert(house, Audience.HOST, "opted_out", message, party=party, minutes=5)
+        raise_alert(house, Audience.HOST, AlertKind.OPTED_OUT, message, party=party, minutes=5)
 
 
 @rules.after(DayClosed)
@@ -186,7 +187,7 @@ def _never_told(house: House, party: Party, text: Text) -> None:
         ask_host_to_call(house, party, why)
     elif party.stage is Stage.NOTIFIED and in_doubt:
         stop_grace(house, party, why)
-    elif party.stage is Stage.NO_SHOW and in_doubt and text.kind == "ready":
+    elif party.stage is Stage.NO_SHOW and in_doubt and text.kind == TextKind.READY:
         if party_with(house, party.mobile) is None:
             restore(house, party)
             _cannot_reach(house, party, f"{why}, so they were never told and are back on the list")
@@ -196,12 +197,14 @@ def _never_told(house: House, party: Party, text: Text) -> None:
 
 def _cannot_reach(house: House, party: Party, why: str) -> None:
     message = f"{why}. {how_to_reach(house, party)}, or check the number."
-    raise_alert(house, Audience.HOST, "text_failed", message, party=party, true_while=IN_LINE)
+    raise_alert(
+        house, Audience.HOST, AlertKind.TEXT_FAILED, message, party=party, true_while=IN_LINE
+    )
 
 
 def _reachable_again(house: House, party: Party) -> None:
     party.text_problem, party.untextable = "", False
-    clear_alert(house, "text_failed", party.id)
+    clear_alert(house, AlertKind.TEXT_FAILED, party.id)
 
 
 def _party_meant(house: House, text: Text) -> Party | None:
@@ -214,7 +217,7 @@ def _since_ready(party: Party, text: Text) -> bool:
 
 
 def _about_this_table(party: Party, text: Text) -> bool:
-    return text.kind in ("ready", "nudge") and _since_ready(party, text)
+    return text.kind in (TextKind.READY, TextKind.NUDGE) and _since_ready(party, text)
 
 
 def _last_text_to(house: House, typed: str | None) -> Text:

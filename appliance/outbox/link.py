@@ -5,6 +5,7 @@ from appliance.rulebook import Rulebook
 from appliance.shift.alerts import has_alert
 from appliance.waitlist.stages import line
 from appliance.waitlist.telling import ask_host_to_call
+from broker.messages.kinds import AlertKind
 from broker.messages.texts import LinkChanged, LinkDown, LinkUp
 from broker.messages.vocabulary import Stage
 
@@ -19,7 +20,7 @@ def link_down(house: House, command: LinkDown) -> None:
     house.shift.link_up = False
     house.emit(LinkChanged(up=False))
     for party in line(house):
-        if party.stage is Stage.TABLE_READY and not has_alert(house, "call_them", party.id):
+        if party.stage is Stage.TABLE_READY and not has_alert(house, AlertKind.CALL_THEM, party.id):
             ask_host_to_call(house, party, "No internet")
 
 

@@ -7,28 +7,38 @@ from appliance.guests.model import OptOut
 from appliance.house import House
 from appliance.outbox.model import Text
 from appliance.shift.deadlines import clear_deadline, set_deadline
+from appliance.shift.model import DeadlineKind
 from broker.messages.base import MAX_TEXT_CHARACTERS
+from broker.messages.kinds import TextKind
 from broker.messages.texts import ConsentChanged, TextExpired, TextQueued
 from broker.messages.vocabulary import Delivery, Stage
 from broker.segments import in_gsm_if_possible, plain_punctuation
 
 _MOST_URGENT_FIRST = (
-    ("ready",),
-    ("nudge", "correction", "offer_won"),
-    ("reply", "staff", "alert"),
-    ("confirmation", "quote", "released", "offer", "offer_gone"),
-    ("apology", "running_behind", "standby_confirmation"),
-    ("on_track",),
-    ("preferences",),
+    (TextKind.READY,),
+    (TextKind.NUDGE, TextKind.CORRECTION, TextKind.OFFER_WON),
+    (TextKind.REPLY, TextKind.STAFF, TextKind.ALERT),
+    (TextKind.CONFIRMATION, TextKind.QUOTE, TextKind.RELEASED, TextKind.OFFER, TextKind.OFFER_GONE),
+    (TextKind.APOLOGY, TextKind.RUNNING_BEHIND, TextKind.STANDBY_CONFIRMATION),
+    (TextKind.ON_TRACK,),
+    (TextKind.PREFERENCES,),
 )
-_RANK = {kind: rank for rank, kinds in enumerate(_MOST_URGENT_FIRST) for kind in kinds}
-_GO_DESPITE_A_FLAG = ("confirmation", "ready", "offer_won", "staff", "correction")
+_RANK: dict[str, int] = {
+    kind: rank for rank, kinds in enumerate(_MOST_URGENT_FIRST) for kind in kinds
+}
+_GO_DESPITE_A_FLAG = (
+    TextKind.CONFIRMATION,
+    TextKind.READY,
+    TextKind.OFFER_WON,
+    TextKind.STAFF,
+    TextKind.CORRECTION,
+)
 
 
 def queue_text(
     house: House,
     to: str,
-    kind: str,
+    kind: TextKind,
     body: str,
     *,
     about: str | None = None,
@@ -44,7 +54,7 @@ def queue_text(
     despite_flag = despite_flag or kind in _GO_DESPITE_A_FLAG
     if to in house.opt_outs or (is_flagged(house, to) and not despite_flag):
         return None
-    written_by_hand = kind == "staff"
+    written_by_hand = kind == TextKind.STAFF
     body = plain_punctuation(body) if written_by_hand else in_gsm_if_possible(body)
     text = Text(
         id=house.new_id(),
@@ -59,7 +69,7 @@ def queue_text(
         despite_flag=despite_flag,
     )
     house.outbox.add(text)
-    set_deadline(house, "text_expires", text.id, text.expires_at, calendar=True)
+    set_deadline(house, DeadlineKind.TEXT_EXPIRES, text.id, text.expires_at, calendar=True)
     party = house.parties.get(about)
     if party is not None and party.mobile == to:
         party.last_text, party.delivery = text.id, Delivery.QUEUED
@@ -76,7 +86,7 @@ def next_text(house: House) -> Text | None:
     )
 
 
-def withdraw_texts(house: House, about: str, kinds: Collection[str] | None = None) -> None:
+def withdraw_texts(house: House, about: str, kinds: Collection[TextKind] | None = None) -> None:
     for text in house.outbox:
         if text.about == about and (kinds is None or text.kind in kinds):
             withdraw(house, text)
@@ -99,7 +109,7 @@ def settle(house: House, text: Text, delivery: Delivery) -> None:
     if text.id in house.outbox:
         house.outbox.discard(text.id)
         house.past_texts.add(text)
-        clear_deadline(house, "text_expires", text.id)
+        clear_deadline(house, DeadlineKind.TEXT_EXPIRES, text.id)
     text.delivery = delivery
     party = house.parties.get(text.about)
     if party is not None and party.last_text == text.id:

@@ -8,10 +8,11 @@ from appliance.outbox.model import Ticket
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, has_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import line, party_named
 from appliance.wording.catalogue import clock_time
+from broker.messages.kinds import AlertKind
 from broker.messages.tickets import (
     PrintList,
     PrintTest,
@@ -75,7 +76,7 @@ def queue_slip(
         id=house.new_id(), kind=kind, heading=heading, tables=tables, large=large, lines=lines
     )
     house.tickets.add(slip)
-    set_deadline(house, "slip_expires", slip.id, house.now + SLIP_LASTS)
+    set_deadline(house, DeadlineKind.SLIP_EXPIRES, slip.id, house.now + SLIP_LASTS)
     house.emit(SlipQueued(ticket=slip.id, kind=kind, text=slip.text))
 
 
@@ -93,7 +94,7 @@ def printed(house: House, command: TicketPrinted) -> None:
         raise_alert(
             house,
             Audience.HOST,
-            "ticket_unconfirmed",
+            AlertKind.TICKET_UNCONFIRMED,
             f"Allergy ticket for table {'+'.join(ticket.tables)} sent, not confirmed. Check it.",
             party=house.parties.get(ticket.party),
             about=ticket.id,
@@ -106,7 +107,7 @@ def not_printed(house: House, command: TicketFailed) -> None:
     ticket = house.tickets.get(command.ticket)
     if ticket is not None and ticket.problem != command.problem:
         ticket.problem = command.problem
-        if has_alert(house, "ticket_alarm", ticket.id):
+        if has_alert(house, AlertKind.TICKET_ALARM, ticket.id):
             _raise_the_alarm(house, ticket)
 
 
@@ -148,19 +149,19 @@ def print_a_test(house: House, command: PrintTest) -> None:
     queue_slip(house, TicketKind.TEST, "TEST", house.site.restaurant.name, when, "Crème brûlée")
 
 
-@rules.when_due("ticket_alarm")
+@rules.when_due(DeadlineKind.TICKET_ALARM)
 def still_not_printed(house: House, deadline: Deadline) -> None:
     if ticket := house.tickets.get(deadline.subject):
         _raise_the_alarm(house, ticket)
 
 
-@rules.when_due("slip_expires")
+@rules.when_due(DeadlineKind.SLIP_EXPIRES)
 def give_up_on_the_slip(house: House, deadline: Deadline) -> None:
     slip = house.tickets.get(deadline.subject)
     house.tickets.discard(deadline.subject)
     if slip is not None:
         message = f"Not printed: {slip.heading}. {slip.problem or 'The printer did not answer'}."
-        raise_alert(house, Audience.HOST, "slip_not_printed", message, minutes=10)
+        raise_alert(house, Audience.HOST, AlertKind.SLIP_NOT_PRINTED, message, minutes=10)
 
 
 def _queue_allergy(
@@ -181,7 +182,7 @@ def _queue_allergy(
     house.tickets.add(ticket)
     party.ticket = "queued"
     alarm_at = house.now + timedelta(seconds=house.site.house.ticket_alarm_seconds)
-    set_deadline(house, "ticket_alarm", ticket.id, alarm_at)
+    set_deadline(house, DeadlineKind.TICKET_ALARM, ticket.id, alarm_at)
     house.emit(TicketQueued(ticket=ticket.id, party=party.id, tables=tables, text=ticket.text))
 
 
@@ -190,7 +191,7 @@ def _raise_the_alarm(house: House, ticket: Ticket) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "ticket_alarm",
+        AlertKind.TICKET_ALARM,
         f"Tell the kitchen. Table {'+'.join(ticket.tables)}, {ticket.heading}: {note}. "
         f"The ticket has not printed: {ticket.problem or 'the printer has not answered'}.",
         party=house.parties.get(ticket.party),
@@ -202,9 +203,9 @@ def _raise_the_alarm(house: House, ticket: Ticket) -> None:
 
 def _settle(house: House, ticket: Ticket, how: str) -> None:
     house.tickets.discard(ticket.id)
-    clear_deadline(house, "ticket_alarm", ticket.id)
-    clear_deadline(house, "slip_expires", ticket.id)
-    clear_alert(house, "ticket_alarm", ticket.id)
+    clear_deadline(house, DeadlineKind.TICKET_ALARM, ticket.id)
+    clear_deadline(house, DeadlineKind.SLIP_EXPIRES, ticket.id)
+    clear_alert(house, AlertKind.TICKET_ALARM, ticket.id)
     party = house.parties.get(ticket.party)
     if party is not None and not any(each.party == party.id for each in house.tickets):
         party.ticket = how

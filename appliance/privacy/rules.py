@@ -12,7 +12,7 @@ from appliance.records import Record
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.standby.model import Request
 from appliance.standby.requests import forget
 from appliance.waitlist.model import IN_LINE
@@ -62,10 +62,10 @@ def erase(house: House, mobile: str) -> None:
         _erase_record(house, book, record)
     house.guests.discard(mobile)
     house.emit(GuestErased(mobile=mobile))
-    set_deadline(house, "erasure_settles", "", house.now + READERS_FINISH_WITHIN)
+    set_deadline(house, DeadlineKind.ERASURE_SETTLES, "", house.now + READERS_FINISH_WITHIN)
 
 
-@rules.when_due("erasure_settles")
+@rules.when_due(DeadlineKind.ERASURE_SETTLES)
 def give_the_store_a_turn(house: House, deadline: Deadline) -> None:
     """A running report keeps the store from emptying its log. Any commit makes it try again."""
 

@@ -14,6 +14,7 @@ import phonenumbers
 from appliance.house import House
 from appliance.records import Archive, Book, Record
 from appliance.shift.model import Alert
+from broker.messages.kinds import TextKind
 
 _LINKS = ("party", "about")
 _E164 = re.compile(r"\+\d{7,15}")
@@ -81,7 +82,7 @@ def _carries(record: Record, mobile: str) -> bool:
 
 
 def _is_to_a_guest(record: Record) -> bool:
-    return "to" in vars(record) and vars(record).get("kind") != "alert"
+    return "to" in vars(record) and vars(record).get("kind") != TextKind.ALERT
 
 
 def _strings(value: object) -> Iterator[str]:

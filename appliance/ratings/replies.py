@@ -10,6 +10,7 @@ from appliance.shift.alerts import raise_alert
 from appliance.waitlist.stages import party_with
 from appliance.wording.catalogue import say
 from broker.messages.conversation import RatingGiven, RatingView
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.vocabulary import Audience
 from broker.phone import spoken
 
@@ -59,7 +60,7 @@ def take_rating_by_text(house: House, mobile: str, body: str) -> bool:
     thread = house.threads.get(mobile)
     ours = [line for line in thread.lines if line.kind != "guest"] if thread else []
     rating = next((each for each in house.ratings if each.mobile == mobile and each.asked_at), None)
-    if rating is None or party_with(house, mobile) or (ours and ours[-1].kind != "rating"):
+    if rating is None or party_with(house, mobile) or (ours and ours[-1].kind != TextKind.RATING):
         return False
     if rating.stars is None and (found := _STARS.fullmatch(body)):
         record(house, rating, int(found[1]), found[2])
@@ -78,7 +79,9 @@ def take_rating_by_text(house: House, mobile: str, body: str) -> bool:
     if shown.review_links and not shown.ask_comment:
         links = " ".join(shown.review_links.values())
         parts.append(say(house.site, "rating_review_links", rating.language, links=links))
-    queue_text(house, mobile, "rating" if shown.ask_comment else "reply", " ".join(parts))
+    queue_text(
+        house, mobile, TextKind.RATING if shown.ask_comment else TextKind.REPLY, " ".join(parts)
+    )
     return True
 
 
@@ -97,9 +100,16 @@ def _tell_the_manager(house: House, rating: Rating, comment: str, *, about_wait:
         + (f' "{comment}"' if comment else "")
     )
     raise_alert(
-        house, Audience.MANAGER, "low_rating", message, about=rating.id, minutes=ALERT_MINUTES
+        house,
+        Audience.MANAGER,
+        AlertKind.LOW_RATING,
+        message,
+        about=rating.id,
+        minutes=ALERT_MINUTES,
     )
     general_manager = house.site.ratings.general_manager_mobile
     if general_manager and general_manager != restaurant.manager_mobile:
         body = f"{restaurant.name}: {message}"
-        queue_text(house, general_manager, "alert", body, minutes=ALERT_MINUTES, despite_flag=True)
+        queue_text(
+            house, general_manager, TextKind.ALERT, body, minutes=ALERT_MINUTES, despite_flag=True
+        )

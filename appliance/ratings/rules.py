@@ -8,12 +8,13 @@ from appliance.ratings.model import Rating
 from appliance.ratings.replies import LINK_LASTS, record, view
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.site.hours import instant
 from appliance.waitlist.model import Party
 from appliance.waitlist.telling import new_token, text_party, words
 from appliance.wording.catalogue import say
 from broker.messages.conversation import RatingAsk, RatingGive, RatingView
+from broker.messages.kinds import TextKind
 from broker.messages.parties import PartyChanged, PartyMoved
 from broker.messages.vocabulary import Stage
 
@@ -51,12 +52,12 @@ def expect_to_ask(house: House, event: PartyMoved) -> None:
         )
     )
     due = instant(house.site, party.day + timedelta(days=1), time(settings.send_hour))
-    set_deadline(house, "ask_for_rating", party.id, max(due, house.now), calendar=True)
+    set_deadline(house, DeadlineKind.ASK_FOR_RATING, party.id, max(due, house.now), calendar=True)
     if settings.invite_by_text and not party.marketing and not party.swept:
         body = (
             f"{words(house, party, 'rating_invitation')} {words(house, party, 'marketing_offer')}"
         )
-        text_party(house, party, "invitation", body, true_while=(Stage.COMPLETED,))
+        text_party(house, party, TextKind.INVITATION, body, true_while=(Stage.COMPLETED,))
 
 
 @rules.after(PartyChanged)
@@ -67,7 +68,7 @@ def follow_their_choice(house: House, event: PartyChanged) -> None:
         rating.opted_in = party.marketing
 
 
-@rules.when_due("ask_for_rating")
+@rules.when_due(DeadlineKind.ASK_FOR_RATING)
 def ask(house: House, deadline: Deadline) -> None:
     rating = house.ratings.get(deadline.subject)
     if rating is None:
@@ -85,15 +86,19 @@ def ask(house: House, deadline: Deadline) -> None:
         key = "rating_link" if address else "rating_by_text"
         body = say(house.site, key, rating.language, link=f"{address}/r/{rating.token}")
         minutes = (closes - house.now) / timedelta(minutes=1)
-        if queue_text(house, rating.mobile, "rating", body, about=rating.id, minutes=minutes):
+        if queue_text(
+            house, rating.mobile, TextKind.RATING, body, about=rating.id, minutes=minutes
+        ):
             rating.asked_at = house.now
             lapses = house.now + LINK_LASTS
-            set_deadline(house, "rating_lapses", rating.id, lapses, calendar=True, erases=True)
+            set_deadline(
+                house, DeadlineKind.RATING_LAPSES, rating.id, lapses, calendar=True, erases=True
+            )
             return
     _forget(house, rating.id)
 
 
-@rules.when_due("rating_lapses")
+@rules.when_due(DeadlineKind.RATING_LAPSES)
 def lapse(house: House, deadline: Deadline) -> None:
     _forget(house, deadline.subject)
 
@@ -126,5 +131,5 @@ def _was_flagged(house: House, mobile: str, visit: Party | Rating) -> bool:
 
 def _forget(house: House, party_id: str) -> None:
     house.ratings.discard(party_id)
-    clear_deadline(house, "ask_for_rating", party_id)
-    clear_deadline(house, "rating_lapses", party_id)
+    clear_deadline(house, DeadlineKind.ASK_FOR_RATING, party_id)
+    clear_deadline(house, DeadlineKind.RATING_LAPSES, party_id)

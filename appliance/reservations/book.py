@@ -10,6 +10,7 @@ from appliance.reservations.model import STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused
 from appliance.shift.alerts import clear_alert
 from appliance.site.hours import business_day
+from broker.messages.kinds import AlertKind
 from broker.messages.reservations import Booking, ReservationMoved, ReservationsChanged
 
 MAX_RESERVATIONS = 6000
@@ -70,7 +71,7 @@ def announce(
     *,
     new_in_feed: bool = False,
 ) -> None:
-    clear_alert(house, "reservation_released", reservation.id)
+    clear_alert(house, AlertKind.RESERVATION_RELEASED, reservation.id)
     house.emit(
         ReservationMoved(
             reservation=reservation.id,

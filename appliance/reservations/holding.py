@@ -8,7 +8,9 @@ from appliance.reservations.model import Standing
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
+from appliance.wording.catalogue import clock_time
+from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationRestore, ReservationsChanged
 from broker.messages.shift import ClockJumped, DayClosed, SiteChanged
 from broker.messages.tables import TableChanged
@@ -27,12 +29,12 @@ def watch_the_book(house: House, event: object) -> None:
         for each in expected(house)
     ]
     if moments:
-        set_deadline(house, "reservations", "", min(moments), calendar=True)
+        set_deadline(house, DeadlineKind.RESERVATIONS, "", min(moments), calendar=True)
     else:
-        clear_deadline(house, "reservations", "")
+        clear_deadline(house, DeadlineKind.RESERVATIONS, "")
 
 
-@rules.when_due("reservations")
+@rules.when_due(DeadlineKind.RESERVATIONS)
 def release_the_late(house: House, deadline: Deadline) -> None:
     for reservation in expected(house):
         overdue = house.now - held_until(house, reservation)
@@ -46,9 +48,9 @@ def release_the_late(house: House, deadline: Deadline) -> None:
         raise_alert(
             house,
             Audience.HOST,
-            "reservation_released",
-            f"{reservation.label} has not come for {house.local(reservation.starts):%H:%M}, so "
-            "their table is no longer held. If they come, they get the next opening.",
+            AlertKind.RESERVATION_RELEASED,
+            f"{reservation.label} has not come for {clock_time(house.site, reservation.starts)}, "
+            "so their table is no longer held. If they come, they get the next opening.",
             about=reservation.id,
             actions={"Keep holding": ReservationRestore(reservation=reservation.id)},
             minutes=10,

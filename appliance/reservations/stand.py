@@ -26,6 +26,8 @@ from appliance.waitlist.model import Party
 from appliance.waitlist.notes import add_allergy
 from appliance.waitlist.stages import line, party_with, put_at
 from appliance.waitlist.telling import read_mobile
+from appliance.wording.catalogue import clock_time
+from broker import notation
 from broker.messages.base import Command
 from broker.messages.parties import PartyJoin, PartyJoined, PartyRemove, PartyRemoved
 from broker.messages.reservations import (
@@ -79,7 +81,7 @@ def arrive(house: House, command: ReservationArrive) -> None:
     """Guests who are due go ahead of the walk-ins, even late ones. Early ones wait their turn."""
     reservation = reservation_named(house, command.reservation, *EXPECTED)
     if abs(reservation.starts - house.now) > FURTHEST_ARRIVAL:
-        day = f"{house.local(reservation.starts):%a %d %b}"
+        day = notation.date_name(house.local(reservation.starts))
         raise Refused(f"That reservation is for {day}: change its date, or add them as a walk-in")
     position = _place_for_an_arrival(house) if is_due(house, reservation) else None
     already_in_line = party_with(house, reservation.mobile)
@@ -208,5 +210,5 @@ def _about(reservation: Reservation) -> str:
 
 
 def _offer_undo(house: House, done: str, reservation: Reservation, inverse: Command) -> None:
-    label = f"{done} {reservation.label} at {house.local(reservation.starts):%H:%M}"
+    label = f"{done} {reservation.label} at {clock_time(house.site, reservation.starts)}"
     offer_undo(house, label, inverse, about=_about(reservation))

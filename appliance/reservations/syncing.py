@@ -15,9 +15,10 @@ from appliance.reservations.book import (
 )
 from appliance.reservations.holding import KEPT_AFTER_STARTING
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
-from appliance.rulebook import Rulebook
+from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, has_alert, raise_alert
 from broker.bookings.booking import series_of
+from broker.messages.kinds import AlertKind
 from broker.messages.reservations import (
     Booking,
     ReservationCancelMissing,
@@ -36,16 +37,21 @@ rules = Rulebook()
 
 @rules.on(ReservationsSync)
 def sync(house: House, command: ReservationsSync) -> SyncOutcome:
+    """Whatever a file says, it changes no booking that was made here."""
+    if command.source in (TYPED, STANDBY):
+        raise Refused(f"The source {command.source!r} is kept for bookings that are made here")
     counts: Counter[str] = Counter()
     gone = _vanished(house, command)
     ours = [each for each in house.reservations if each.source in (TYPED, STANDBY)]
+    made_here = {each.id for each in ours}
     listed = {booking.reservation for booking in command.bookings}
+    recent = house.now - KEPT_AFTER_STARTING
     for booking in command.bookings:
-        if booking.starts >= house.now - KEPT_AFTER_STARTING:
+        if booking.starts >= recent and booking.reservation not in made_here:
             counts[_take(house, booking, command.source, ours, gone)] += 1
     called_off = [
         each
-        for each in map(house.reservations.get, set(command.cancelled) - listed)
+        for each in map(house.reservations.get, set(command.cancelled) - listed - made_here)
         if each and each.standing in EXPECTED
     ]
     gone = [each for each in gone if each.standing in EXPECTED and each.starts > house.now]
@@ -55,14 +61,14 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
     else:
         called_off += gone
         if not any(each.missing and each not in gone for each in house.reservations):
-            clear_alert(house, "reservations_missing", command.source)
+            clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     _cancel(house, called_off)
     return SyncOutcome(cancelled=len(called_off), **counts)
 
 
 @rules.on(ReservationCancelMissing)
 def cancel_the_missing(house: House, command: ReservationCancelMissing) -> None:
-    clear_alert(house, "reservations_missing", command.source)
+    clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     missing = (each for each in house.reservations if each.missing and each.standing in EXPECTED)
     _cancel(house, [each for each in missing if each.source == command.source])
 
@@ -144,11 +150,11 @@ def _ask_the_manager(house: House, source: str, gone: list[Reservation]) -> None
     is_news = not all(each.missing for each in gone)
     for reservation in gone:
         reservation.missing = True
-    if is_news or not has_alert(house, "reservations_missing", source):
+    if is_news or not has_alert(house, AlertKind.RESERVATIONS_MISSING, source):
         raise_alert(
             house,
             Audience.MANAGER,
-            "reservations_missing",
+            AlertKind.RESERVATIONS_MISSING,
             f"{len(gone)} reservations left the {source} at once, which looks like a fault. "
             "They are kept, and their tables are not offered to standby.",
             about=source,

@@ -12,9 +12,11 @@ from appliance.seating.room import Move
 from appliance.seating.survey import current_advice, section_of
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.stages import line
+from appliance.wording.catalogue import clock_time
+from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyJoined, PartyMoved, PartyResized
 from broker.messages.reservations import ReservationsChanged
 from broker.messages.shift import DayClosed
@@ -39,10 +41,10 @@ def plan_again_if_it_matters(house: House, event: object) -> None:
         each.size >= large and each.standing is Standing.BOOKED and is_due(house, each)
         for each in house.reservations
     ):
-        set_deadline(house, "heads_up", "", house.now)
+        set_deadline(house, DeadlineKind.HEADS_UP, "", house.now)
 
 
-@rules.when_due("heads_up")
+@rules.when_due(DeadlineKind.HEADS_UP)
 def announce_the_plan(house: House, deadline: Deadline) -> None:
     """A table is free, but a party that was just quoted a long wait may not be about to sit."""
     for move in current_advice(house):
@@ -93,13 +95,13 @@ def _announce(
     if told and told.size == size and not retimed:
         return
     house.heads_ups.add(HeadsUp(id=key, size=size, seat_at=seat_at))
-    when = f"at {house.local(seat_at):%H:%M}" if seat_at > house.now else "about now"
+    when = f"at {clock_time(house.site, seat_at)}" if seat_at > house.now else "about now"
     what = f"Party of {size} {when}"
-    change = [f"Was {told.size} at {house.local(told.seat_at):%H:%M}"] if told else []
+    change = [f"Was {told.size} at {clock_time(house.site, told.seat_at)}"] if told else []
     raise_alert(
         house,
         Audience.KITCHEN,
-        "heads_up",
+        AlertKind.HEADS_UP,
         ". ".join([f"Kitchen heads-up: {name}, {what.lower()}", *change]),
         party=party,
         about=key,

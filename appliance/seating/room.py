@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 
 from appliance.seating.layout import Layout, Needs
+from broker import notation
 from broker.messages.vocabulary import Seating
 
 
@@ -83,6 +84,7 @@ class Room:
     sittings: Sequence[Sitting] = ()
     lost_turns: Sequence[LostTurn] = ()
     servers: Mapping[str, str] = field(default_factory=dict)
+    country: str = ""
 
     def is_large(self, needs: Needs) -> bool:
         return needs.size >= self.large_party
@@ -91,7 +93,7 @@ class Room:
         return starts - self.now <= self.due_within
 
     def clock(self, moment: datetime) -> str:
-        return f"{moment.astimezone(self.zone):%H:%M}"
+        return notation.time_of_day(moment.astimezone(self.zone), self.country)
 
 
 @dataclass

@@ -45,6 +45,7 @@ def survey(house: House) -> Room:
     return Room(
         now=house.now,
         zone=house.site.restaurant.zone,
+        country=house.site.restaurant.country,
         layout=_layout(house.site.tables),
         turn=turn,
         large_party=house.site.house.large_party,

@@ -7,9 +7,10 @@ from appliance.house import House
 from appliance.outbox.texts import queue_text
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Alert, Deadline
+from appliance.shift.model import Alert, Deadline, DeadlineKind
 from appliance.waitlist.model import Party, has_lapsed
 from broker.messages.base import Command
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyMoved, PartyRemoved
 from broker.messages.shift import AlertDismiss, AlertRaised
 from broker.messages.vocabulary import Audience, Stage
@@ -24,7 +25,7 @@ rules = Rulebook()
 def raise_alert(
     house: House,
     audience: Audience,
-    kind: str,
+    kind: AlertKind,
     message: str,
     *,
     party: Party | None = None,
@@ -58,7 +59,9 @@ def raise_alert(
     _remove(house, alert.id)
     house.alerts.add(alert)
     if minutes is not None and not true_while and not alarm:
-        set_deadline(house, "alert_fades", alert.id, house.now + timedelta(minutes=minutes))
+        set_deadline(
+            house, DeadlineKind.ALERT_FADES, alert.id, house.now + timedelta(minutes=minutes)
+        )
     if len(house.alerts) > MAX_ALERTS:
         least = min(house.alerts, key=lambda each: (each.alarm, each.urgent, each.at))
         if not least.alarm:
@@ -68,11 +71,11 @@ def raise_alert(
         _text_the_manager(house, alert)
 
 
-def clear_alert(house: House, kind: str, about: str = "") -> None:
+def clear_alert(house: House, kind: AlertKind, about: str = "") -> None:
     _remove(house, f"{kind}:{about}")
 
 
-def has_alert(house: House, kind: str, about: str = "") -> bool:
+def has_alert(house: House, kind: AlertKind, about: str = "") -> bool:
     return f"{kind}:{about}" in house.alerts
 
 
@@ -88,7 +91,7 @@ def dismiss(house: House, command: AlertDismiss) -> None:
     _remove(house, command.alert)
 
 
-@rules.when_due("alert_fades")
+@rules.when_due(DeadlineKind.ALERT_FADES)
 def fade(house: House, deadline: Deadline) -> None:
     _remove(house, deadline.subject)
 
@@ -103,19 +106,19 @@ def drop_what_is_no_longer_true(house: House, event: PartyMoved | PartyRemoved) 
 
 def _remove(house: House, alert_id: str) -> None:
     house.alerts.discard(alert_id)
-    clear_deadline(house, "alert_fades", alert_id)
+    clear_deadline(house, DeadlineKind.ALERT_FADES, alert_id)
 
 
 def _text_the_manager(house: House, alert: Alert) -> None:
     """On a bad night the manager's texts must not crowd out the guests'. The board has them all."""
     restaurant = house.site.restaurant
-    waiting = sum(text.kind == "alert" for text in house.outbox)
+    waiting = sum(text.kind == TextKind.ALERT for text in house.outbox)
     if restaurant.manager_mobile and (alert.alarm or waiting < MAX_MANAGER_TEXTS_WAITING):
         body = f"{restaurant.name}: {alert.message}"[:MAX_MANAGER_TEXT_CHARACTERS]
         queue_text(
             house,
             restaurant.manager_mobile,
-            "alert",
+            TextKind.ALERT,
             body,
             about=alert.party,
             true_while=alert.true_while,

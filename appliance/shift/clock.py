@@ -10,6 +10,7 @@ from appliance.house import House
 from appliance.records import Record
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import raise_alert
+from broker.messages.kinds import AlertKind
 from broker.messages.shift import ClockJump, ClockJumped, ClockTick, HubRestart
 from broker.messages.vocabulary import Audience
 
@@ -39,7 +40,7 @@ def follow_the_clock(house: House, command: ClockJump) -> None:
     _mark_missed(house)
     if abs(jump) >= WORTH_TELLING and len(house.parties):
         message = "The clock was corrected. Waits and countdowns carry on from where they were."
-        raise_alert(house, Audience.HOST, "clock", message)
+        raise_alert(house, Audience.HOST, AlertKind.CLOCK, message)
 
 
 def move_instants(record: Record, jump: timedelta) -> None:

@@ -4,20 +4,24 @@ from datetime import datetime, timedelta
 
 from appliance.house import House
 from appliance.rulebook import Rulebook
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from broker.messages.base import Command
+from broker.messages.traits import (
+    Traits,
+)
 
 MISSED_AFTER = timedelta(minutes=2)
 
 
 class DeadlineDue(Command):
+    traits = Traits(moves_estimates=True)
     type: str = "deadline.due"
     deadline: str
 
 
 def set_deadline(
     house: House,
-    kind: str,
+    kind: DeadlineKind,
     subject: str,
     due: datetime,
     *,
@@ -39,11 +43,11 @@ def set_deadline(
     )
 
 
-def find_deadline(house: House, kind: str, subject: str) -> Deadline | None:
+def find_deadline(house: House, kind: DeadlineKind, subject: str) -> Deadline | None:
     return house.deadlines.get(_key(kind, subject))
 
 
-def clear_deadline(house: House, kind: str, subject: str) -> None:
+def clear_deadline(house: House, kind: DeadlineKind, subject: str) -> None:
     house.deadlines.discard(_key(kind, subject))
 
 
@@ -73,5 +77,5 @@ def _can_act(house: House, deadline: Deadline) -> bool:
     return house.replies_through >= deadline.due if house.shift.link_up else not deadline.unheard
 
 
-def _key(kind: str, subject: str) -> str:
+def _key(kind: DeadlineKind, subject: str) -> str:
     return f"{kind}:{subject}"

@@ -2,9 +2,39 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from appliance.records import Record
 from broker.messages.vocabulary import Audience, Stage
+
+
+class DeadlineKind(StrEnum):
+    ALERT_FADES = "alert_fades"
+    ASK_FOR_RATING = "ask_for_rating"
+    DAY_ENDS = "day_ends"
+    ERASE_LINES = "erase_lines"
+    ERASE_VISIT = "erase_visit"
+    ERASURE_SETTLES = "erasure_settles"
+    FORGOTTEN = "forgotten"
+    GRACE_ENDS = "grace_ends"
+    HALF_QUOTE = "half_quote"
+    HEADS_UP = "heads_up"
+    LONG_OVERDUE = "long_overdue"
+    NUDGE = "nudge"
+    OFFER_ENDS = "offer_ends"
+    PREFERENCES = "preferences"
+    PROMISED = "promised"
+    RATING_LAPSES = "rating_lapses"
+    READY_TEXT_IS_SLOW = "ready_text_is_slow"
+    REQUEST_EXPIRES = "request_expires"
+    RESERVATIONS = "reservations"
+    SLIP_EXPIRES = "slip_expires"
+    SLOT_DECIDED = "slot_decided"
+    SLOT_OUTCOME = "slot_outcome"
+    SLOT_PASSES = "slot_passes"
+    STANDBY_OFFERS = "standby_offers"
+    TEXT_EXPIRES = "text_expires"
+    TICKET_ALARM = "ticket_alarm"
 
 
 @dataclass(kw_only=True)

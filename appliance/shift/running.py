@@ -6,10 +6,13 @@ from appliance.floor.sections import match_floor_to_site
 from appliance.house import House
 from appliance.rulebook import Rulebook
 from appliance.shift.deadlines import find_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from broker.messages.base import Command
 from broker.messages.shift import ClockJumped, DayClosed, ShiftChanged, ShiftSet, SiteChanged
+from broker.messages.traits import (
+    Traits,
+)
 
 rules = Rulebook()
 
@@ -17,6 +20,7 @@ rules = Rulebook()
 class SiteLoaded(Command):
     """The house has been handed its site file, at the start or after an edit."""
 
+    traits = Traits(moves_estimates=True)
     type: str = "site.loaded"
 
 
@@ -55,13 +59,13 @@ def expect_the_end_of_the_day(house: House, cause: object) -> None:
     if house.local(house.now).time() >= ends:
         day += timedelta(days=1)
     due = datetime.combine(day, ends, house.site.restaurant.zone).astimezone(UTC)
-    expected = find_deadline(house, "day_ends", "")
+    expected = find_deadline(house, DeadlineKind.DAY_ENDS, "")
     # One that is already due stands: the Pi is often switched off overnight.
     if expected is None or (expected.due > house.now and expected.due != due):
-        set_deadline(house, "day_ends", "", due, calendar=True, erases=True)
+        set_deadline(house, DeadlineKind.DAY_ENDS, "", due, calendar=True, erases=True)
 
 
-@rules.when_due("day_ends")
+@rules.when_due(DeadlineKind.DAY_ENDS)
 def close_the_day(house: House, deadline: Deadline) -> None:
     # Run late, this must not undo what today's host has already set.
     if not any(party.joined_at > deadline.due for party in house.parties):

@@ -9,12 +9,13 @@ from appliance.reservations.model import STANDBY, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import find_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.standby.candidates import booked_that_day, fits
 from appliance.standby.model import ACTIVE, Fate, Offer, Request, Slot, SlotStage
 from appliance.standby.offering import end_offer, live_offer, may_have_seen, offer_soon
 from appliance.standby.slots import close
 from appliance.standby.telling import NEWS_LASTS, move, tell_of_slot, when, who
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.reservations import Booking, ReservationsChanged
 from broker.messages.standby import StandbyAnswer, StandbyEntered, StandbyStage
 from broker.messages.vocabulary import Audience
@@ -70,9 +71,11 @@ def accept(house: House, asked: Asked, sent_at: datetime | None = None) -> None:
     if house.shift.link_up and house.replies_through >= said_at - REPLIES_ARE_CURRENT:
         _decide(house, slot)
     else:
-        first = find_deadline(house, "slot_decided", slot.id)
+        first = find_deadline(house, DeadlineKind.SLOT_DECIDED, slot.id)
         due = min(said_at, first.due) if first else said_at
-        set_deadline(house, "slot_decided", slot.id, due, awaits_replies=True, calendar=True)
+        set_deadline(
+            house, DeadlineKind.SLOT_DECIDED, slot.id, due, awaits_replies=True, calendar=True
+        )
 
 
 def decline(house: House, asked: Asked) -> None:
@@ -80,12 +83,12 @@ def decline(house: House, asked: Asked) -> None:
     slot, request, offer = asked.slot, asked.request, asked.offer
     if offer.fate is Fate.WON:
         message = f"{who(house, request)} won {when(house, slot)} on standby, and now says no."
-        raise_alert(house, Audience.HOST, "standby_no", message, about=slot.id, urgent=True)
-        tell_of_slot(house, request, slot, "reply", "standby_host_told")
+        raise_alert(house, Audience.HOST, AlertKind.STANDBY_NO, message, about=slot.id, urgent=True)
+        tell_of_slot(house, request, slot, TextKind.REPLY, "standby_host_told")
     elif offer.fate in (Fate.LIVE, Fate.LAPSED):
         end_offer(house, slot, offer, Fate.DECLINED)
         if request.stage in ACTIVE:
-            tell_of_slot(house, request, slot, "reply", "standby_declined")
+            tell_of_slot(house, request, slot, TextKind.REPLY, "standby_declined")
         offer_soon(house)
 
 
@@ -104,12 +107,12 @@ def answer_by_voice(house: House, command: StandbyAnswer) -> None:
         raise Refused(f"{request.label} no longer fits that slot, or has another booking that day")
 
 
-@rules.when_due("slot_decided")
+@rules.when_due(DeadlineKind.SLOT_DECIDED)
 def decide_now_that_replies_are_in(house: House, deadline: Deadline) -> None:
     _decide(house, house.slots[deadline.subject])
 
 
-@rules.when_unheard("slot_decided")
+@rules.when_unheard(DeadlineKind.SLOT_DECIDED)
 def wait_for_the_link(house: House, deadline: Deadline) -> None:
     """An earlier yes may be waiting at the carrier. The offer's own deadline asks the host."""
 
@@ -145,9 +148,9 @@ def _say_how_it_stands(house: House, asked: Asked) -> None:
     hold = house.reservations.get(slot.hold)
     if offer.fate is not Fate.WON:
         end_offer(house, slot, offer, Fate.GONE)
-        tell_of_slot(house, request, slot, "offer_gone", "standby_gone")
+        tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_gone")
     elif hold and hold.standing is Standing.BOOKED:
-        tell_of_slot(house, request, slot, "reply", "standby_already_won")
+        tell_of_slot(house, request, slot, TextKind.REPLY, "standby_already_won")
 
 
 def _award(house: House, slot: Slot, request: Request, offer: Offer) -> None:
@@ -167,7 +170,7 @@ def _award(house: House, slot: Slot, request: Request, offer: Offer) -> None:
         notes="From standby",
     )
     slot.winner, slot.hold = request.id, booking.reservation
-    told = tell_of_slot(house, request, slot, "offer_won", "standby_won")
+    told = tell_of_slot(house, request, slot, TextKind.OFFER_WON, "standby_won")
     close(house, slot, SlotStage.FILLED)
     hold = enter(house, booking, STANDBY)
     hold.allergy = request.allergy
@@ -179,7 +182,7 @@ def _award(house: House, slot: Slot, request: Request, offer: Offer) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "enter_booking",
+        AlertKind.ENTER_BOOKING,
         f"Standby filled {when(house, slot)}{table}. Enter the booking for {who(house, request)}."
         + ("" if told else " They cannot be texted: call to confirm."),
         about=slot.id,

@@ -8,7 +8,7 @@ from appliance.outbox.texts import find_text, withdraw
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.standby.candidates import candidates
 from appliance.standby.model import Fate, Offer, Request, Slot, SlotStage
 from appliance.standby.telling import move, tell_of_slot, when, who
@@ -19,6 +19,7 @@ from appliance.standby.timing import (
     why_never_offered,
 )
 from broker.messages.conversation import TextUnderstood
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.reservations import ReservationsChanged
 from broker.messages.shift import ClockJumped, SiteChanged
 from broker.messages.standby import StandbyAnswer, StandbyMoved, StandbyStage
@@ -48,10 +49,10 @@ def live_offer(house: House, request: Request) -> tuple[Slot, Offer] | None:
 def offer_soon(house: House, cause: object = None) -> None:
     """By a deadline, so that all that one command changes is settled before anyone is asked."""
     if open_slots(house):
-        set_deadline(house, "standby_offers", "", house.now)
+        set_deadline(house, DeadlineKind.STANDBY_OFFERS, "", house.now)
 
 
-@rules.when_due("standby_offers")
+@rules.when_due(DeadlineKind.STANDBY_OFFERS)
 def make_offers(house: House, deadline: Deadline) -> None:
     wake_at = []
     for slot in open_slots(house):
@@ -64,7 +65,7 @@ def make_offers(house: House, deadline: Deadline) -> None:
         if not slot.live_offers:
             wake_at.append(morning or house.now + LOOK_AGAIN_AFTER)
     if wake_at:
-        set_deadline(house, "standby_offers", "later", min(wake_at), calendar=True)
+        set_deadline(house, DeadlineKind.STANDBY_OFFERS, "later", min(wake_at), calendar=True)
 
 
 def _offer(house: House, slot: Slot) -> None:
@@ -74,7 +75,9 @@ def _offer(house: House, slot: Slot) -> None:
     sentence = "standby_offer_batch" if in_batch else "standby_offer"
     until = last_moment_to_send(house, slot)
     for request in candidates(house, slot)[: settings.batch_size if in_batch else 1]:
-        if text := tell_of_slot(house, request, slot, "offer", sentence, until, minutes=minutes):
+        if text := tell_of_slot(
+            house, request, slot, TextKind.OFFER, sentence, until, minutes=minutes
+        ):
             offer = Offer(
                 request=request.id,
                 text=text.id,
@@ -90,8 +93,8 @@ def end_offer(house: House, slot: Slot, offer: Offer, fate: Fate) -> None:
     slot.settle(offer, fate)
     if offer.fate is not Fate.LIVE:
         return
-    clear_deadline(house, "offer_ends", offer.request)
-    clear_alert(house, "offer_unheard", offer.request)
+    clear_deadline(house, DeadlineKind.OFFER_ENDS, offer.request)
+    clear_alert(house, AlertKind.OFFER_UNHEARD, offer.request)
     if text := house.outbox.get(offer.text):
         withdraw(house, text)
     stage = StandbyStage.CONVERTED if fate is Fate.WON else StandbyStage.ON_STANDBY
@@ -110,39 +113,39 @@ def offer_with_text(house: House, job: str) -> tuple[Slot, Offer] | None:
 
 @rules.after(TextSent)
 def start_the_clock(house: House, event: TextSent) -> None:
-    if event.kind == "offer" and (found := offer_with_text(house, event.job)):
+    if event.kind == TextKind.OFFER and (found := offer_with_text(house, event.job)):
         slot, offer = found
         slot.update(replace(offer, sent_at=house.now))
         if offer.fate is Fate.LIVE:
             ends = house.now + timedelta(minutes=offer.minutes)
-            set_deadline(house, "offer_ends", offer.request, ends, awaits_replies=True)
+            set_deadline(house, DeadlineKind.OFFER_ENDS, offer.request, ends, awaits_replies=True)
 
 
 @rules.after(TextExpired)
 def never_went(house: House, event: TextExpired) -> None:
     """They were never asked, so they keep their place for this slot."""
-    if event.kind == "offer" and (found := offer_with_text(house, event.job)):
+    if event.kind == TextKind.OFFER and (found := offer_with_text(house, event.job)):
         slot, offer = found
         if offer.fate is not Fate.WON and offer.yes_at is None:
             end_offer(house, slot, offer, Fate.UNREACHED)
             slot.forget(offer)
 
 
-@rules.when_due("offer_ends")
+@rules.when_due(DeadlineKind.OFFER_ENDS)
 def lapse(house: House, deadline: Deadline) -> None:
     found = live_offer(house, house.requests[deadline.subject])
     if found and found[1].yes_at is None:
         end_offer(house, *found, Fate.LAPSED)
 
 
-@rules.when_unheard("offer_ends")
+@rules.when_unheard(DeadlineKind.OFFER_ENDS)
 def ask_the_host(house: House, deadline: Deadline) -> None:
     request = house.requests[deadline.subject]
     if found := live_offer(house, request):
         raise_alert(
             house,
             Audience.HOST,
-            "offer_unheard",
+            AlertKind.OFFER_UNHEARD,
             f"No internet, so we cannot see if {who(house, request)} took the standby table for "
             f"{when(house, found[0])}. Call them, or wait for the link.",
             about=request.id,

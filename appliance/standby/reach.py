@@ -9,6 +9,7 @@ from appliance.standby.offering import end_offer, live_offer, offer_with_text
 from appliance.standby.requests import requests_of
 from appliance.standby.telling import who
 from broker.messages.conversation import TextUnderstood
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.texts import ConsentChanged, TextExpired, TextUndelivered
 from broker.messages.vocabulary import Audience
 
@@ -26,12 +27,12 @@ def pass_over(house: House, event: TextUndelivered) -> None:
 
 @rules.after(TextUndelivered, TextExpired)
 def call_the_winner(house: House, event: TextUndelivered | TextExpired) -> None:
-    if event.kind == "offer_won" and (request := house.requests.get(event.about)):
+    if event.kind == TextKind.OFFER_WON and (request := house.requests.get(event.about)):
         message = f"Call {who(house, request)}: the text confirming their table did not arrive."
         raise_alert(
             house,
             Audience.HOST,
-            "winner_untold",
+            AlertKind.WINNER_UNTOLD,
             message,
             about=request.id,
             urgent=True,

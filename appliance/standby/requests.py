@@ -9,7 +9,7 @@ from appliance.reservations.allergies import together
 from appliance.reservations.model import EXPECTED, Reservation
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.site.hours import business_day, instant, openings_on
 from appliance.standby.model import ACTIVE, Fate, Request
@@ -25,6 +25,7 @@ from appliance.standby.timing import quiet_hours, within
 from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import say
 from broker.messages.base import Command
+from broker.messages.kinds import TextKind
 from broker.messages.standby import (
     StandbyMoved,
     StandbyPin,
@@ -94,13 +95,17 @@ def leave_standby(house: House, request: Request, *, by_guest: bool = True) -> N
             seen = may_have_seen(house, offer)
             end_offer(house, slot, offer, Fate.UNREACHED)
             if seen and not by_guest:
-                tell_of_slot(house, request, slot, "offer_gone", "standby_withdrawn")
-    withdraw_texts(house, request.id, ("standby_confirmation",))
+                tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_withdrawn")
+    withdraw_texts(house, request.id, (TextKind.STANDBY_CONFIRMATION,))
     withdraw_undo(house, _about(request))
     move(house, request, StandbyStage.EXPIRED)
     if by_guest:
         tell(
-            house, request, "reply", "standby_left", day=day_in_words(house, request, request.date)
+            house,
+            request,
+            TextKind.REPLY,
+            "standby_left",
+            day=day_in_words(house, request, request.date),
         )
 
 
@@ -110,7 +115,7 @@ def forget(house: House, request: Request) -> None:
         if offer := slot.offer_to(request.id):
             end_offer(house, slot, offer, Fate.UNREACHED)
             slot.forget(offer)
-    clear_deadline(house, "request_expires", request.id)
+    clear_deadline(house, DeadlineKind.REQUEST_EXPIRES, request.id)
     withdraw_undo(house, _about(request))
     house.requests.discard(request.id)
 
@@ -139,7 +144,7 @@ def pin(house: House, command: StandbyPin) -> None:
     _offer_undo(house, request, "pinned" if command.pinned else "unpinned", before)
 
 
-@rules.when_due("request_expires")
+@rules.when_due(DeadlineKind.REQUEST_EXPIRES)
 def expire(house: House, deadline: Deadline) -> None:
     request = house.requests[deadline.subject]
     quiet_from, quiet_until = quiet_hours(house.site, house.now)
@@ -149,7 +154,7 @@ def expire(house: House, deadline: Deadline) -> None:
             return
         move(house, request, StandbyStage.EXPIRED)
         day = day_in_words(house, request, request.date)
-        tell(house, request, "standby_expired", "standby_expired", quiet_from, day=day)
+        tell(house, request, TextKind.STANDBY_EXPIRED, "standby_expired", quiet_from, day=day)
     forget(house, request)
 
 
@@ -200,7 +205,7 @@ def _confirm(house: House, request: Request) -> None:
     tell(
         house,
         request,
-        "standby_confirmation",
+        TextKind.STANDBY_CONFIRMATION,
         "standby_confirmation",
         house.now + CONFIRMATION_LASTS,
         day=day,
@@ -211,7 +216,9 @@ def _confirm(house: House, request: Request) -> None:
 
 def _expire_on(house: House, request: Request, day: date) -> None:
     morning = instant(house.site, day, house.site.standby.quiet_until)
-    set_deadline(house, "request_expires", request.id, morning, calendar=True, erases=True)
+    set_deadline(
+        house, DeadlineKind.REQUEST_EXPIRES, request.id, morning, calendar=True, erases=True
+    )
 
 
 def _request_named(house: House, request_id: str) -> Request:

@@ -6,7 +6,7 @@ from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.standby.candidates import is_in_the_way
 from appliance.standby.model import ACTIVE, Fate, Slot, SlotStage
@@ -14,6 +14,7 @@ from appliance.standby.offering import end_offer, may_have_seen, offer_soon, ope
 from appliance.standby.telling import NEWS_LASTS, tell_of_slot, when, who
 from appliance.standby.timing import quiet_until, why_never_offered
 from broker.messages.base import Command
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.reservations import ReservationMoved
 from broker.messages.shift import DayClosed
 from broker.messages.standby import (
@@ -75,7 +76,7 @@ def mark_entered(house: House, command: StandbyEntered) -> None:
     if slot.stage is not SlotStage.FILLED:
         raise Refused("Nobody has won that slot")
     slot.entered = command.entered
-    clear_alert(house, "enter_booking", slot.id)
+    clear_alert(house, AlertKind.ENTER_BOOKING, slot.id)
     inverse = StandbyEntered(slot=slot.id, entered=not command.entered)
     _offer_undo(house, slot, "Entered" if command.entered else "Still to enter:", inverse)
 
@@ -91,7 +92,7 @@ def follow_the_book(house: House, event: ReservationMoved) -> None:
             slot.hold = reservation.id
         if was_matched or (slot.hold == reservation.id and event.state != Standing.BOOKED):
             slot.entered = True
-            clear_alert(house, "enter_booking", slot.id)
+            clear_alert(house, AlertKind.ENTER_BOOKING, slot.id)
     if reservation.standing is Standing.CANCELLED:
         _resell(house, reservation)
     elif reservation.standing is Standing.BOOKED:
@@ -100,7 +101,7 @@ def follow_the_book(house: House, event: ReservationMoved) -> None:
             _notice_a_resale(house, reservation)
 
 
-@rules.when_due("slot_passes")
+@rules.when_due(DeadlineKind.SLOT_PASSES)
 def pass_unfilled(house: House, deadline: Deadline) -> None:
     close(house, house.slots[deadline.subject], SlotStage.UNFILLED)
 
@@ -110,20 +111,20 @@ def forget_the_past(house: House, event: DayClosed) -> None:
     for slot in house.slots:
         if slot.stage is not SlotStage.OPEN and slot.starts + NEWS_LASTS < house.now:
             house.slots.discard(slot.id)
-            clear_alert(house, "enter_booking", slot.id)
-            clear_alert(house, "double_booked", slot.id)
+            clear_alert(house, AlertKind.ENTER_BOOKING, slot.id)
+            clear_alert(house, AlertKind.DOUBLE_BOOKED, slot.id)
 
 
 def close(house: House, slot: Slot, outcome: SlotStage) -> None:
     slot.stage = outcome
-    for kind in ("slot_passes", "slot_decided"):
+    for kind in (DeadlineKind.SLOT_PASSES, DeadlineKind.SLOT_DECIDED):
         clear_deadline(house, kind, slot.id)
     for offer in slot.offers:
         if offer.fate is Fate.LIVE or offer.yes_at:
             request, seen = house.requests[offer.request], may_have_seen(house, offer)
             end_offer(house, slot, offer, Fate.GONE)
             if seen:
-                tell_of_slot(house, request, slot, "offer_gone", "standby_gone")
+                tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_gone")
     _tell_earlier_batches(house, slot)
     winner = house.requests.get(slot.winner)
     house.emit(
@@ -139,7 +140,7 @@ def close(house: House, slot: Slot, outcome: SlotStage) -> None:
     )
 
 
-@rules.when_due("slot_outcome")
+@rules.when_due(DeadlineKind.SLOT_OUTCOME)
 def tell_in_the_morning(house: House, deadline: Deadline) -> None:
     slot = house.slots.get(deadline.subject)
     if slot is not None and slot.stage is not SlotStage.OPEN:
@@ -150,13 +151,13 @@ def _tell_earlier_batches(house: House, slot: Slot) -> None:
     """Until now a late yes from them could have won. One who was asked alone hears no more."""
     untold = [offer for offer in slot.offers if offer.in_batch and offer.fate is Fate.LAPSED]
     if untold and (morning := quiet_until(house, slot)):
-        set_deadline(house, "slot_outcome", slot.id, morning, calendar=True)
+        set_deadline(house, DeadlineKind.SLOT_OUTCOME, slot.id, morning, calendar=True)
         return
     for offer in untold:
         slot.settle(offer, Fate.GONE)
         request = house.requests.get(offer.request)
         if request and request.stage in ACTIVE and house.now < slot.starts + NEWS_LASTS:
-            tell_of_slot(house, request, slot, "offer_gone", "standby_gone")
+            tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_gone")
 
 
 def _open(house: House, slot: Slot) -> None:
@@ -165,7 +166,7 @@ def _open(house: House, slot: Slot) -> None:
     slot.stage = SlotStage.OPEN
     if len(open_slots(house)) > MAX_OPEN_SLOTS:
         raise Refused(f"{MAX_OPEN_SLOTS} slots are open already")
-    set_deadline(house, "slot_passes", slot.id, slot.starts, calendar=True)
+    set_deadline(house, DeadlineKind.SLOT_PASSES, slot.id, slot.starts, calendar=True)
     cause = "cancellation" if slot.cancelled else "manager"
     house.emit(SlotOpened(slot=slot.id, starts=slot.starts, seats=slot.seats, cause=cause))
     offer_soon(house)
@@ -202,7 +203,7 @@ def _make_way_for(house: House, reservation: Reservation) -> None:
             raise_alert(
                 house,
                 Audience.HOST,
-                "double_booked",
+                AlertKind.DOUBLE_BOOKED,
                 f"{reservation.label} is booked for the table that standby gave to "
                 f"{who(house, winner)}, for {when(house, slot)}. Find one of them another.",
                 about=slot.id,

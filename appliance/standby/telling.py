@@ -8,7 +8,8 @@ from appliance.outbox.texts import queue_text
 from appliance.rulebook import Refused
 from appliance.site.hours import business_day, instant
 from appliance.standby.model import MOVES, Request, Slot
-from appliance.wording.catalogue import clock_time, say
+from appliance.wording.catalogue import clock_time, day_and_time, say
+from broker.messages.kinds import TextKind
 from broker.messages.standby import StandbyMoved, StandbyStage
 from broker.phone import spoken
 
@@ -25,7 +26,7 @@ def move(house: House, request: Request, stage: StandbyStage) -> None:
 def tell(
     house: House,
     request: Request,
-    kind: str,
+    kind: TextKind,
     sentence: str,
     until: datetime | None = None,
     **values: object,
@@ -41,7 +42,7 @@ def tell_of_slot(
     house: House,
     request: Request,
     slot: Slot,
-    kind: str,
+    kind: TextKind,
     sentence: str,
     until: datetime | None = None,
     **values: object,
@@ -70,7 +71,7 @@ def time_in_words(house: House, request: Request, time_of_day: time) -> str:
 
 def when(house: House, slot: Slot) -> str:
     """For staff."""
-    return f"{house.local(slot.starts):%a %d %b %H:%M}"
+    return day_and_time(house.site, slot.starts)
 
 
 def who(house: House, request: Request) -> str:

@@ -2,9 +2,11 @@
 
 from appliance.house import House
 from appliance.shift.deadlines import find_deadline
+from appliance.shift.model import DeadlineKind
 from appliance.standby.candidates import why_no_texts
 from appliance.standby.model import ACTIVE, Offer, Request, Slot, SlotStage
 from appliance.standby.timing import quiet_until, why_never_offered
+from appliance.wording.catalogue import clock_time
 from broker.messages.standby import OfferView, RequestView, SlotView, StandbyView
 
 MAX_REQUESTS_SHOWN = 200
@@ -46,7 +48,7 @@ def _slot_view(house: House, slot: Slot) -> SlotView:
 
 
 def _offer_view(house: House, offer: Offer) -> OfferView:
-    ends = find_deadline(house, "offer_ends", offer.request)
+    ends = find_deadline(house, DeadlineKind.OFFER_ENDS, offer.request)
     name = house.requests[offer.request].name
     return OfferView(request=offer.request, name=name, expires_at=ends.due if ends else None)
 
@@ -65,5 +67,5 @@ def _status(house: House, slot: Slot) -> str:
     if why := why_never_offered(house, slot):
         return why
     if morning := quiet_until(house, slot):
-        return f"Quiet hours: offers start at {house.local(morning):%H:%M}"
+        return f"Quiet hours: offers start at {clock_time(house.site, morning)}"
     return "Everyone who fits has been asked" if slot.offers else "Nobody on standby fits yet"

@@ -7,6 +7,7 @@ from appliance.house import House
 from appliance.waitlist.model import Party
 from broker.messages.base import Command, Event
 from broker.messages.conversation import RatingGiven, TextUnderstood
+from broker.messages.kinds import TextKind
 from broker.messages.parties import (
     GraceExtended,
     PartyChanged,
@@ -74,7 +75,7 @@ def _on_the_list(party: Party, event: PartyEvent) -> Iterator[tuple[str, object]
 def _around_the_party(house: House, event: Event) -> Moment | None:
     match event:
         case TextSent() | TextExpired() | TextUndelivered() if (
-            event.about and event.kind != "alert"
+            event.about and event.kind != TextKind.ALERT
         ):
             return Moment(event.about, event.type.removeprefix("text."), event.kind)
         case TextUnderstood():

@@ -16,6 +16,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from appliance import going_back
 from appliance.floor.tables import vacate
 from appliance.guests.model import Guest
 from appliance.house import House
@@ -24,7 +25,7 @@ from appliance.privacy.traces import numbers_in
 from appliance.rulebook import Rulebook
 from appliance.rules import RULEBOOK
 from appliance.site.schema import Site
-from appliance.store import going_back, salvage
+from appliance.store import salvage
 from appliance.store.backups import (
     REPLACED_FOLDER,
     SITE_TABLE,

@@ -17,27 +17,23 @@ from appliance.reservations.model import Standing
 from appliance.site.hours import business_day
 from appliance.store.history_tables import alias, script_lines
 from broker.messages.base import Command, Event
-from broker.messages.conversation import CallTurn, ChatSay, TextReceive, TextUnderstood
+from broker.messages.conversation import TextUnderstood
 from broker.messages.parties import PartyChanged, PartyJoined, PartyMoved, PartyResized
-from broker.messages.reservations import ReservationCancel, ReservationPut, ReservationsSync
 from broker.messages.shift import DayClosed
 from broker.messages.texts import TextUndelivered
-from broker.messages.visits import VisitLate, VisitLeave, VisitNote, VisitOnWay
+from broker.messages.traits import Export
+from broker.messages.visits import VisitLate, VisitOnWay
 from broker.messages.vocabulary import Stage, TableState
 from broker.phone import BadNumber, e164
 
 Line = dict[str, Any]
 
-_REPLAYED = (
-    *("party.", "table.", "section.", "shift.", "undo", "link.down", "link.up", "ticket.reprint"),
-    *("reservation.arrive", "reservation.release", "standby."),
-)
-_FROM_A_GUEST = (TextReceive, ChatSay, CallTurn, VisitNote, VisitLeave, VisitOnWay, VisitLate)
 _HARMLESS = {
     *("type", "by", "size", "source", "quote_minutes", "language", "seating", "high_chairs"),
     *("bar_ok", "arrival", "marketing", "table", "tables", "take", "position", "first_in_line"),
     *("minutes", "reason", "section", "server", "closed", "pace_minutes", "paused", "host_name"),
     *("date", "earliest", "latest", "flexible_days", "pinned", "starts", "seats", "code"),
+    *("sure", "accept", "entered"),
 }
 _IDS = {"id", "action", "party", "reservation", "request", "slot"}
 _NOTES = {"allergy", "accessibility", "occasion", "notes", "description"}
@@ -70,11 +66,12 @@ def write_script(
 
 
 def _lines(house: House, command: Command, events: Sequence[Event]) -> Iterator[Line]:
-    if command.type.startswith(_REPLAYED):
+    export = command.traits.export
+    if export is Export.AS_SENT:
         yield command.model_dump(mode="json", exclude_none=True)
-    elif isinstance(command, ReservationPut | ReservationCancel | ReservationsSync):
-        yield from _bookings_changed(house)
-    elif isinstance(command, _FROM_A_GUEST):
+    elif export is Export.AS_BOOKINGS:
+        yield from _bookings_changed(house, command)
+    elif export is Export.AS_EFFECTS:
         yield from _what_they_caused(house, events)
         yield from _what_they_meant(house, command, events)
     for event in events:
@@ -131,9 +128,11 @@ def _what_the_day_starts_with(house: House) -> Iterator[Line]:
             yield {"type": "table.block", "table": table.id}
 
 
-def _bookings_changed(house: House) -> Iterator[Line]:
+def _bookings_changed(house: House, command: Command) -> Iterator[Line]:
     for booking in house.reservations.changes()[1]:
-        about = {"reservation": booking.id}
+        # The id lets a later undo find it.
+        named = getattr(command, "reservation", None) == booking.id
+        about = {"reservation": booking.id, "id": command.id if named else None}
         if booking.standing is Standing.CANCELLED:
             yield {"type": "reservation.cancel", **about}
         elif booking.standing is Standing.BOOKED:
@@ -155,7 +154,13 @@ def _day_of(house: House, line: Line) -> date:
     if request is not None:
         return request.date
     booked = house.reservations.get(line.get("reservation")) or house.slots.get(line.get("slot"))
-    return business_day(house.site, booked.starts if booked else house.now)
+    if booked is not None:
+        return business_day(house.site, booked.starts)
+    if line["type"] in ("undo", "reservation.remove") and not house.parties.touched:
+        for book in (house.reservations, house.slots):
+            for before, after in book.differences().values():
+                return business_day(house.site, (after or before or {})["starts"])
+    return business_day(house.site, house.now)
 
 
 def _replaced(house: House, line: Line) -> Line:

@@ -5,6 +5,7 @@ from appliance.house import House
 from appliance.outbox.texts import is_flagged
 from appliance.waitlist.model import Party
 from appliance.waitlist.telling import why_texts_fail
+from broker import notation
 from broker.messages.vocabulary import Badge, Seating, Stage
 
 
@@ -44,8 +45,7 @@ def history_line(house: House, party: Party) -> str:
         return ""
     line = f"{'VIP, visit' if guest.vip else 'Visit'} {visit}"
     if guest.last_visit is not None:
-        last = house.local(guest.last_visit)
-        line += f", last here {last:%b} {last.day}"
+        line += f", last here {notation.date_name(house.local(guest.last_visit))}"
     return f"{line}. {guest.notes}" if guest.notes else line
 
 

@@ -9,12 +9,13 @@ from appliance.house import House
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.waitlist.ready import back_to_waiting, stop_chasing
 from appliance.waitlist.stages import line, move, party_for, position, put_at, revise
 from appliance.waitlist.telling import ask_host_to_call, text_party, words
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     GraceExtended,
     PartyCalled,
@@ -40,14 +41,14 @@ def start_grace(house: House, party: Party) -> None:
     party.times_notified += 1
     stop_chasing(house, party)
     move(house, party, Stage.NOTIFIED)
-    set_deadline(house, "nudge", party.id, house.now + grace / 2)
+    set_deadline(house, DeadlineKind.NUDGE, party.id, house.now + grace / 2)
     end_grace_at(house, party, house.now + grace)
 
 
 def end_grace_at(house: House, party: Party, ends: datetime) -> None:
     party.grace_ends = ends
-    clear_alert(house, "grace_over", party.id)
-    set_deadline(house, "grace_ends", party.id, ends, awaits_replies=True)
+    clear_alert(house, AlertKind.GRACE_OVER, party.id)
+    set_deadline(house, DeadlineKind.GRACE_ENDS, party.id, ends, awaits_replies=True)
 
 
 def stop_grace(house: House, party: Party, why: str) -> None:
@@ -61,12 +62,12 @@ def stop_grace(house: House, party: Party, why: str) -> None:
 def on_way(house: House, party: Party) -> bool:
     """A guest who says they are coming gets a little longer, once. Returns whether they did."""
     if party.stage is Stage.NO_SHOW:
-        _tell_host(house, party, "on_way", "was marked a no-show, but is on their way")
+        _tell_host(house, party, AlertKind.ON_WAY, "was marked a no-show, but is on their way")
         return False
     if party.stage not in IN_LINE:
         return False
     party.on_way, party.running_late = True, False
-    _tell_host(house, party, "on_way", "is on their way")
+    _tell_host(house, party, AlertKind.ON_WAY, "is on their way")
     house.emit(PartyChanged(party=party.id, fields=("on_way",)))
     if party.stage is not Stage.NOTIFIED or party.grace_extended:
         return False
@@ -84,7 +85,9 @@ def running_late(house: House, party: Party) -> int:
     party.on_way, party.running_late = False, True
     put_at(house, party, min(position(house, party) + 1, len(line(house))))
     house.emit(PartyChanged(party=party.id, fields=("position",)))
-    _tell_host(house, party, "late", f"is running late, and is now number {position(house, party)}")
+    _tell_host(
+        house, party, AlertKind.LATE, f"is running late, and is now number {position(house, party)}"
+    )
     return position(house, party)
 
 
@@ -119,17 +122,17 @@ def mark_no_show(house: House, command: PartyNoShow) -> None:
     offer_undo(house, f"{party.name} no-show", PartyRestore(party=party.id), about=party.id)
 
 
-@rules.when_due("nudge")
+@rules.when_due(DeadlineKind.NUDGE)
 def nudge(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if deadline.missed or party.grace_ends is None:
         return
     left = math.ceil((party.grace_ends - house.now) / timedelta(minutes=1))
     body = words(house, party, "nudge", minutes=left)
-    text_party(house, party, "nudge", body, minutes=left / 2, true_while=_NOTIFIED)
+    text_party(house, party, TextKind.NUDGE, body, minutes=left / 2, true_while=_NOTIFIED)
 
 
-@rules.when_due("grace_ends")
+@rules.when_due(DeadlineKind.GRACE_ENDS)
 def end_of_grace(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if deadline.missed:
@@ -142,7 +145,7 @@ def end_of_grace(house: House, deadline: Deadline) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "no_show",
+        AlertKind.NO_SHOW,
         f"{table}{party.label} did not come.",
         party=party,
         urgent=True,
@@ -151,7 +154,7 @@ def end_of_grace(house: House, deadline: Deadline) -> None:
     )
 
 
-@rules.when_unheard("grace_ends")
+@rules.when_unheard(DeadlineKind.GRACE_ENDS)
 def end_of_grace_unheard(house: House, deadline: Deadline) -> None:
     _ask_the_host(house, house.parties[deadline.subject], "with no internet we cannot see a reply")
 
@@ -160,12 +163,12 @@ def end_of_grace_unheard(house: House, deadline: Deadline) -> None:
 def stop_the_clock(house: House, event: PartyMoved | PartyRemoved) -> None:
     party = house.parties.get(event.party)
     if party is None or party.stage is not Stage.NOTIFIED:
-        clear_deadline(house, "nudge", event.party)
-        clear_deadline(house, "grace_ends", event.party)
+        clear_deadline(house, DeadlineKind.NUDGE, event.party)
+        clear_deadline(house, DeadlineKind.GRACE_ENDS, event.party)
     if party is None or party.stage not in (*IN_LINE, Stage.NO_SHOW):
-        clear_alert(house, "on_way", event.party)
+        clear_alert(house, AlertKind.ON_WAY, event.party)
     if party is None or party.stage is not Stage.NO_SHOW:
-        clear_alert(house, "no_show", event.party)
+        clear_alert(house, AlertKind.NO_SHOW, event.party)
 
 
 def _extend(house: House, party: Party, minutes: int) -> None:
@@ -180,14 +183,14 @@ def _no_show(house: House, party: Party) -> None:
     move(house, party, Stage.NO_SHOW)
     count_no_show(house, party.mobile, +1)
     body = words(house, party, "released")
-    text_party(house, party, "released", body, minutes=20, true_while=(Stage.NO_SHOW,))
+    text_party(house, party, TextKind.RELEASED, body, minutes=20, true_while=(Stage.NO_SHOW,))
 
 
 def _ask_the_host(house: House, party: Party, why: str) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "grace_over",
+        AlertKind.GRACE_OVER,
         f"Time is up for {party.label}, but {why}. Are they coming?",
         party=party,
         urgent=True,
@@ -196,7 +199,7 @@ def _ask_the_host(house: House, party: Party, why: str) -> None:
     )
 
 
-def _tell_host(house: House, party: Party, kind: str, news: str) -> None:
+def _tell_host(house: House, party: Party, kind: AlertKind, news: str) -> None:
     gone = party.stage is Stage.NO_SHOW
     raise_alert(
         house,

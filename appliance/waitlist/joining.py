@@ -11,6 +11,7 @@ from appliance.quoting.quotes import quote_for
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import set_deadline
+from appliance.shift.model import DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.site.hours import business_day, opening_at, service_of
 from appliance.waitlist.leaving import expect_to_finish, remove
@@ -20,6 +21,7 @@ from appliance.waitlist.stages import line, move, party_with, position, put_at
 from appliance.waitlist.telling import new_token, read_mobile, status_link, text_party, words
 from appliance.waitlist.waiting import ask_host_to_quote, automatic_minutes, confirm, promise
 from appliance.wording.catalogue import say
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyDiverted,
     PartyJoin,
@@ -174,12 +176,12 @@ def _welcome(house: House, party: Party, *, offer_standby: bool) -> None:
     confirm(house, party, *extras)
     if party.mobile is not None:
         after = timedelta(minutes=house.site.house.preferences_after_minutes)
-        set_deadline(house, "preferences", party.id, house.now + after)
+        set_deadline(house, DeadlineKind.PREFERENCES, party.id, house.now + after)
     guest = house.guests.get(party.mobile)
     if guest is not None and guest.no_shows >= house.site.house.repeat_no_shows:
         message = f"{party.label} has missed {guest.no_shows} tables before. Confirm by voice."
         raise_alert(
-            house, Audience.HOST, "repeat_no_show", message, party=party, true_while=IN_LINE
+            house, Audience.HOST, AlertKind.REPEAT_NO_SHOW, message, party=party, true_while=IN_LINE
         )
 
 
@@ -194,16 +196,24 @@ def _give_place_back(house: House, party: Party, command: PartyJoin) -> None:
         body += " " + words(house, party, "confirmation_link", link=link)
     if house.now - (party.rejoined_at or LONG_AGO) >= REMIND_AT_MOST_EVERY:
         party.rejoined_at = house.now
-        text_party(house, party, "reply", body, true_while=IN_LINE)
+        text_party(house, party, TextKind.REPLY, body, true_while=IN_LINE)
     # Whoever typed this may not own the number, so it changes nothing. But no allergy is dropped.
     if command.allergy and command.allergy not in party.allergy:
         message = f"{party.label} joined again, and gave an allergy: {command.allergy}. Ask them."
         raise_alert(
-            house, Audience.HOST, "rejoined", message, party=party, urgent=True, minutes=None
+            house,
+            Audience.HOST,
+            AlertKind.REJOINED,
+            message,
+            party=party,
+            urgent=True,
+            minutes=None,
         )
     elif not command.source.remote:
         message = f"That number is already on the list: {party.label}, number {place}."
-        raise_alert(house, Audience.HOST, "rejoined", message, party=party, urgent=True, minutes=2)
+        raise_alert(
+            house, Audience.HOST, AlertKind.REJOINED, message, party=party, urgent=True, minutes=2
+        )
 
 
 def _offer_standby_instead(house: House, party: Party, why: Diversion) -> JoinOutcome:
@@ -212,5 +222,5 @@ def _offer_standby_instead(house: House, party: Party, why: Diversion) -> JoinOu
     if party.mobile is not None:
         keys = (f"diverted_{why}", "diverted_standby")
         body = " ".join(say(house.site, key, party.language) for key in keys)
-        queue_text(house, party.mobile, "reply", body)
+        queue_text(house, party.mobile, TextKind.REPLY, body)
     return JoinOutcome(diverted=why, offer_standby=True)

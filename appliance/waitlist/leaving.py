@@ -11,7 +11,7 @@ from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.site.hours import openings_on
 from appliance.waitlist.model import FINISHED, IN_LINE, Party
@@ -19,6 +19,7 @@ from appliance.waitlist.ready import back_to_waiting
 from appliance.waitlist.stages import move, party_for, party_with, require, revise
 from appliance.waitlist.telling import may_have_had, offer_correction, text_party, words
 from broker.messages.conversation import ThreadWrite
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyCorrect,
     PartyLeave,
@@ -50,7 +51,9 @@ def give_up_place(house: House, party: Party, reason: LeaveReason) -> None:
     withdraw_undo(house, party.id)
     _leave(house, party, reason)
     message = f"{party.label} has left the list.{table}"
-    raise_alert(house, Audience.HOST, "left", message, party=party, urgent=bool(table), minutes=5)
+    raise_alert(
+        house, Audience.HOST, AlertKind.LEFT, message, party=party, urgent=bool(table), minutes=5
+    )
 
 
 @rules.on(PartyRestore)
@@ -58,7 +61,7 @@ def put_back(house: House, command: PartyRestore) -> None:
     party = party_for(house, command, Stage.NO_SHOW, Stage.WALKED_AWAY)
     if other := party_with(house, party.mobile):
         raise Refused(f"That number is on the list again, as {other.label}")
-    was_told = party.stage is Stage.NO_SHOW and may_have_had(house, party, "released")
+    was_told = party.stage is Stage.NO_SHOW and may_have_had(house, party, TextKind.RELEASED)
     inverse = PartyLeave(party=party.id, reason=party.leave_reason or LeaveReason.NONE_GIVEN)
     restore(house, party)
     if was_told:
@@ -71,7 +74,7 @@ def restore(house: House, party: Party) -> None:
     if party.stage is Stage.NO_SHOW:
         count_no_show(house, party.mobile, -1)
     party.leave_reason, party.swept = None, False
-    clear_alert(house, "left", party.id)
+    clear_alert(house, AlertKind.LEFT, party.id)
     back_to_waiting(house, party)
 
 
@@ -84,7 +87,7 @@ def entered_by_mistake(house: House, command: PartyRemove) -> None:
     vacate(house, party.bar_seats)
     party.tables = party.bar_seats = ()
     keep_the_kitchen_told(house, party)
-    was_told = may_have_had(house, party, "confirmation")
+    was_told = may_have_had(house, party, TextKind.CONFIRMATION)
     withdraw_undo(house, party.id)
     remove(house, party)
     if was_told and party.mobile is not None:
@@ -95,7 +98,7 @@ def entered_by_mistake(house: House, command: PartyRemove) -> None:
         raise_alert(
             house,
             Audience.HOST,
-            "correction",
+            AlertKind.CORRECTION,
             f"{party.label} was already texted that they are on the list.",
             party=party,
             actions={"Send a correction": correction},
@@ -107,16 +110,16 @@ def remove(house: House, party: Party | None) -> None:
     """Leave no trace of a party that never was one: a mistake, or an inquiry that went nowhere."""
     if party is not None:
         house.parties.discard(party.id)
-        clear_deadline(house, "forgotten", party.id)
+        clear_deadline(house, DeadlineKind.FORGOTTEN, party.id)
         house.emit(PartyRemoved(party=party.id))
 
 
 @rules.on(PartyCorrect)
 def send_correction(house: House, command: PartyCorrect) -> None:
     party = party_for(house, command, Stage.WAITING)
-    clear_alert(house, "correction", party.id)
-    withdraw_texts(house, party.id, ("correction",))
-    if not text_party(house, party, "correction", words(house, party, "correction_waiting")):
+    clear_alert(house, AlertKind.CORRECTION, party.id)
+    withdraw_texts(house, party.id, (TextKind.CORRECTION,))
+    if not text_party(house, party, TextKind.CORRECTION, words(house, party, "correction_waiting")):
         raise Refused(f"{party.name} cannot be texted")
 
 
@@ -127,10 +130,10 @@ def expect_to_finish(house: House, party: Party) -> None:
         closing = max(opening.last_seating for opening in openings)
         after = timedelta(hours=house.site.house.long_after_closing_hours)
         due = max(closing, house.now) + after
-    set_deadline(house, "forgotten", party.id, due, erases=True)
+    set_deadline(house, DeadlineKind.FORGOTTEN, party.id, due, erases=True)
 
 
-@rules.when_due("forgotten")
+@rules.when_due(DeadlineKind.FORGOTTEN)
 def sweep_up(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     party.swept = True
@@ -149,15 +152,17 @@ def keep_until_it_must_be_erased(house: House, event: PartyMoved) -> None:
         return
     if party.stage in FINISHED:
         leave_the_bar(house, party)
-        clear_deadline(house, "forgotten", party.id)
+        clear_deadline(house, DeadlineKind.FORGOTTEN, party.id)
         kept = timedelta(hours=house.site.privacy.visit_notes_hours)
-        set_deadline(house, "erase_visit", party.id, house.now + kept, calendar=True, erases=True)
+        set_deadline(
+            house, DeadlineKind.ERASE_VISIT, party.id, house.now + kept, calendar=True, erases=True
+        )
     elif event.was in FINISHED or party.stage is Stage.SEATED:
-        clear_deadline(house, "erase_visit", party.id)
+        clear_deadline(house, DeadlineKind.ERASE_VISIT, party.id)
         expect_to_finish(house, party)
 
 
-@rules.when_due("erase_visit")
+@rules.when_due(DeadlineKind.ERASE_VISIT)
 def erase_visit(house: House, deadline: Deadline) -> None:
     """Its notes go with it. The history keeps what reports need."""
     house.parties.discard(deadline.subject)

@@ -14,6 +14,7 @@ from appliance.waitlist.stages import party_for, party_with, revise
 from appliance.waitlist.telling import read_mobile
 from appliance.waitlist.waiting import confirm, quote_again, tell_the_quote
 from broker.messages.base import Command
+from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyChanged, PartyEdit, PartyNote, PartyResized, Preferences
 from broker.messages.vocabulary import Audience, Stage
 
@@ -54,7 +55,13 @@ def resize(house: House, party: Party, size: int) -> int | None:
     if party.stage in CALLED_UP and (size > seats > 0 or size >= house.site.house.large_party):
         message = f"{party.name} is now {size}. Check that their table still fits."
         raise_alert(
-            house, Audience.HOST, "resized", message, party=party, urgent=True, true_while=CALLED_UP
+            house,
+            Audience.HOST,
+            AlertKind.RESIZED,
+            message,
+            party=party,
+            urgent=True,
+            true_while=CALLED_UP,
         )
     return None
 
@@ -106,7 +113,7 @@ def _change_mobile(house: House, party: Party, mobile: str | None) -> None:
     if other := party_with(house, mobile):
         raise Refused(f"That number is already on the list, as {other.label}")
     withdraw_texts(house, party.id)
-    clear_alert(house, "text_failed", party.id)
+    clear_alert(house, AlertKind.TEXT_FAILED, party.id)
     party.mobile, party.text_problem, party.untextable = mobile, "", False
     party.delivery = party.last_text = None
     if party.stage is Stage.WAITING:

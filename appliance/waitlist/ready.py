@@ -9,7 +9,7 @@ from appliance.outbox.texts import withdraw_texts
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.waitlist.stages import line, move, party_for, put_at, revise, standing
@@ -22,6 +22,7 @@ from appliance.waitlist.telling import (
     words,
 )
 from appliance.waitlist.waiting import watch_the_promise
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
     PartyNextUp,
@@ -99,9 +100,9 @@ def send_ready_text(house: House, party: Party) -> None:
     body = words(house, party, "ready", **values)
     if count_segments(in_gsm_if_possible(body)) > 1:
         body = words(house, party, "ready_short", **values)
-    withdraw_texts(house, party.id, ("ready", "correction"))
+    withdraw_texts(house, party.id, (TextKind.READY, TextKind.CORRECTION))
     lasts = READY_TEXT_MINUTES if party.stage is Stage.TABLE_READY else grace / timedelta(minutes=1)
-    text_party(house, party, "ready", body, minutes=max(lasts, 1), true_while=(party.stage,))
+    text_party(house, party, TextKind.READY, body, minutes=max(lasts, 1), true_while=(party.stage,))
     if party.stage is not Stage.TABLE_READY:
         return
     if problem := why_texts_fail(house, party):
@@ -109,15 +110,22 @@ def send_ready_text(house: House, party: Party) -> None:
     elif not house.shift.link_up:
         ask_host_to_call(house, party, "No internet")
     else:
-        set_deadline(house, "ready_text_is_slow", party.id, house.now + READY_TEXT_IS_SLOW)
+        set_deadline(
+            house, DeadlineKind.READY_TEXT_IS_SLOW, party.id, house.now + READY_TEXT_IS_SLOW
+        )
 
 
 def warn_of_access_need(house: House, party: Party) -> None:
-    clear_alert(house, "accessibility", party.id)
+    clear_alert(house, AlertKind.ACCESSIBILITY, party.id)
     if party.accessibility and party.stage in CALLED_UP:
         message = f"Before you walk {party.label} over: {party.accessibility}"
         raise_alert(
-            house, Audience.HOST, "accessibility", message, party=party, true_while=CALLED_UP
+            house,
+            Audience.HOST,
+            AlertKind.ACCESSIBILITY,
+            message,
+            party=party,
+            true_while=CALLED_UP,
         )
 
 
@@ -131,7 +139,7 @@ def back_to_waiting(house: House, party: Party) -> None:
 
 
 def take_back_the_table(house: House, party: Party) -> None:
-    was_told = party.stage in CALLED_UP and may_have_had(house, party, "ready")
+    was_told = party.stage in CALLED_UP and may_have_had(house, party, TextKind.READY)
     back_to_waiting(house, party)
     if was_told:
         offer_correction(house, party, "their table is ready")
@@ -197,7 +205,7 @@ def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
             hold(house, party, theirs)
 
 
-@rules.when_due("ready_text_is_slow")
+@rules.when_due(DeadlineKind.READY_TEXT_IS_SLOW)
 def chase_the_ready_text(house: House, deadline: Deadline) -> None:
     party = house.parties.get(deadline.subject)
     if party is not None and party.stage is Stage.TABLE_READY:
@@ -205,7 +213,7 @@ def chase_the_ready_text(house: House, deadline: Deadline) -> None:
 
 
 def stop_chasing(house: House, party: Party) -> None:
-    clear_deadline(house, "ready_text_is_slow", party.id)
+    clear_deadline(house, DeadlineKind.READY_TEXT_IS_SLOW, party.id)
 
 
 def _give_up_next_up(house: House, party: Party) -> None:

@@ -10,6 +10,7 @@ from appliance.rulebook import Refused
 from appliance.shift.alerts import has_alert, raise_alert
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.wording.catalogue import say
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyCalled, PartyCorrect
 from broker.messages.vocabulary import Audience, Delivery, Stage
 from broker.phone import BadNumber, e164, spoken
@@ -38,7 +39,7 @@ def status_link(house: House, party: Party) -> str | None:
 def text_party(
     house: House,
     party: Party,
-    kind: str,
+    kind: TextKind,
     body: str,
     *,
     minutes: float = 10,
@@ -72,7 +73,7 @@ def why_call(house: House, party: Party) -> str:
         return problem
     if party.delivery in (Delivery.QUEUED, Delivery.EXPIRED) and not house.shift.link_up:
         return "No internet: text not sent"
-    if party.stage is Stage.TABLE_READY and has_alert(house, "call_them", party.id):
+    if party.stage is Stage.TABLE_READY and has_alert(house, AlertKind.CALL_THEM, party.id):
         return "Ready text not sent"
     return ""
 
@@ -87,7 +88,7 @@ def ask_host_to_call(house: House, party: Party, why: str) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "call_them",
+        AlertKind.CALL_THEM,
         f"{how_to_reach(house, party)}: their table is ready. {why}.",
         party=party,
         urgent=party.mobile is not None,
@@ -96,7 +97,7 @@ def ask_host_to_call(house: House, party: Party, why: str) -> None:
     )
 
 
-def may_have_had(house: House, party: Party, kind: str) -> bool:
+def may_have_had(house: House, party: Party, kind: TextKind) -> bool:
     """Whether the last text of this kind has gone, or may be going this moment."""
     texts = [
         text
@@ -110,7 +111,7 @@ def offer_correction(house: House, party: Party, told: str) -> None:
     raise_alert(
         house,
         Audience.HOST,
-        "correction",
+        AlertKind.CORRECTION,
         f"{party.label} was already texted that {told}.",
         party=party,
         urgent=True,

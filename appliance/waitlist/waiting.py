@@ -8,12 +8,13 @@ from appliance.quoting.quotes import Quote, quote_for
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
-from appliance.shift.model import Deadline
+from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.stages import party_for, position, put_at
 from appliance.waitlist.telling import status_link, text_party, words
 from appliance.wording.catalogue import clock_time
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
     PartyMoved,
@@ -28,8 +29,8 @@ LEAST_ESTIMATE_MINUTES = 5
 LEAST_CONFIRMATION_MINUTES = 15
 ESTIMATE_LASTS_MINUTES = 10
 
-_QUOTE_TIMERS = ("half_quote", "promised", "long_overdue")
-_ESTIMATE_TEXTS = ("quote", "on_track", "running_behind", "apology")
+_QUOTE_TIMERS = (DeadlineKind.HALF_QUOTE, DeadlineKind.PROMISED, DeadlineKind.LONG_OVERDUE)
+_ESTIMATE_TEXTS = (TextKind.QUOTE, TextKind.ON_TRACK, TextKind.RUNNING_BEHIND, TextKind.APOLOGY)
 _WAITING = (Stage.WAITING,)
 
 rules = Rulebook()
@@ -40,12 +41,12 @@ def promise(house: House, party: Party, minutes: int | None) -> None:
     party.quote_minutes, party.quoted_at = minutes, house.now
     if party.first_quote_minutes is None:
         party.first_quote_minutes = minutes
-    for kind in ("quote_needed", "quote_broken", "long_overdue"):
+    for kind in (AlertKind.QUOTE_NEEDED, AlertKind.QUOTE_BROKEN, AlertKind.LONG_OVERDUE):
         clear_alert(house, kind, party.id)
     withdraw_texts(house, party.id, _ESTIMATE_TEXTS)
     watch_the_promise(house, party)
     if _confirmation_waits(house, party):
-        withdraw_texts(house, party.id, ("confirmation",))
+        withdraw_texts(house, party.id, (TextKind.CONFIRMATION,))
         confirm(house, party)
 
 
@@ -90,7 +91,7 @@ def ask_host_to_quote(house: House, party: Party, suggestion: Quote | None) -> N
     raise_alert(
         house,
         Audience.HOST,
-        "quote_needed",
+        AlertKind.QUOTE_NEEDED,
         message,
         party=party,
         urgent=True,
@@ -111,12 +112,14 @@ def confirm(house: House, party: Party, *extra_sentences: str) -> None:
     if link := status_link(house, party):
         parts.append(words(house, party, "confirmation_link", link=link))
     parts.append(words(house, party, "confirmation_how"))
-    text_party(house, party, "confirmation", " ".join(parts), minutes=_lasts_minutes(house, party))
+    text_party(
+        house, party, TextKind.CONFIRMATION, " ".join(parts), minutes=_lasts_minutes(house, party)
+    )
 
 
 def tell_the_quote(house: House, party: Party) -> None:
     if party.quote_minutes and not _confirmation_waits(house, party):
-        _update(house, party, "quote", party.quote_minutes)
+        _update(house, party, TextKind.QUOTE, party.quote_minutes)
 
 
 def minutes_left(house: House, party: Party) -> int:
@@ -144,7 +147,7 @@ def reorder(house: House, command: PartyReorder) -> None:
     offer_undo(house, label, before, about=party.id)
 
 
-@rules.when_due("preferences")
+@rules.when_due(DeadlineKind.PREFERENCES)
 def offer_preferences(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if deadline.missed or party.preferences_given:
@@ -153,11 +156,11 @@ def offer_preferences(house: House, deadline: Deadline) -> None:
     key = "preferences_form" if link else "preferences_by_text"
     body = words(house, party, key, link=f"{link}/preferences")
     party.preferences_offered = (
-        text_party(house, party, "preferences", body, minutes=30) is not None
+        text_party(house, party, TextKind.PREFERENCES, body, minutes=30) is not None
     )
 
 
-@rules.when_due("half_quote")
+@rules.when_due(DeadlineKind.HALF_QUOTE)
 def update_half_way(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     quote = None if deadline.missed or party.mobile is None else quote_for(house, party)
@@ -165,35 +168,37 @@ def update_half_way(house: House, deadline: Deadline) -> None:
         return
     left = minutes_left(house, party)
     if quote.minutes - left <= house.site.house.on_track_within_minutes:
-        _update(house, party, "on_track", max(quote.minutes, left))
+        _update(house, party, TextKind.ON_TRACK, max(quote.minutes, left))
     else:
-        _update(house, party, "running_behind", quote.minutes)
+        _update(house, party, TextKind.RUNNING_BEHIND, quote.minutes)
 
 
-@rules.when_due("promised")
+@rules.when_due(DeadlineKind.PROMISED)
 def apologise(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if not deadline.missed and party.mobile is not None:
         if quote := quote_for(house, party):
-            _update(house, party, "apology", max(quote.minutes, LEAST_ESTIMATE_MINUTES))
+            _update(house, party, TextKind.APOLOGY, max(quote.minutes, LEAST_ESTIMATE_MINUTES))
         else:
-            text_party(house, party, "apology", words(house, party, "apology_no_estimate"))
+            text_party(house, party, TextKind.APOLOGY, words(house, party, "apology_no_estimate"))
     message = f"{party.label} has reached their {party.quote_minutes} min quote."
-    raise_alert(house, Audience.HOST, "quote_broken", message, party=party, true_while=_WAITING)
+    raise_alert(
+        house, Audience.HOST, AlertKind.QUOTE_BROKEN, message, party=party, true_while=_WAITING
+    )
 
 
-@rules.when_due("long_overdue")
+@rules.when_due(DeadlineKind.LONG_OVERDUE)
 def call_the_manager(house: House, deadline: Deadline) -> None:
     if deadline.missed:
         return
     party = house.parties[deadline.subject]
     waited = round((house.now - party.joined_at) / timedelta(minutes=1))
     message = f"{party.label} was quoted {party.quote_minutes} min and has waited {waited}."
-    clear_alert(house, "quote_broken", party.id)
+    clear_alert(house, AlertKind.QUOTE_BROKEN, party.id)
     raise_alert(
         house,
         Audience.MANAGER,
-        "long_overdue",
+        AlertKind.LONG_OVERDUE,
         message,
         party=party,
         urgent=True,
@@ -205,11 +210,11 @@ def call_the_manager(house: House, deadline: Deadline) -> None:
 def stop_when_no_longer_waiting(house: House, event: PartyMoved | PartyRemoved) -> None:
     party = house.parties.get(event.party)
     if party is None or party.stage is not Stage.WAITING:
-        for kind in (*_QUOTE_TIMERS, "preferences"):
+        for kind in (*_QUOTE_TIMERS, DeadlineKind.PREFERENCES):
             clear_deadline(house, kind, event.party)
 
 
-def _update(house: House, party: Party, kind: str, minutes: int) -> None:
+def _update(house: House, party: Party, kind: TextKind, minutes: int) -> None:
     withdraw_texts(house, party.id, _ESTIMATE_TEXTS)
     body = words(house, party, kind, **_when(house, minutes))
     # In an outage, a correction must last as long as the confirmation that it corrects.
@@ -219,7 +224,7 @@ def _update(house: House, party: Party, kind: str, minutes: int) -> None:
 
 def _confirmation_waits(house: House, party: Party) -> bool:
     return any(
-        text.about == party.id and text.kind == "confirmation" and not text.may_have_gone
+        text.about == party.id and text.kind == TextKind.CONFIRMATION and not text.may_have_gone
         for text in house.outbox
     )
 

@@ -12,12 +12,12 @@ from importlib.resources import files
 
 from appliance.site.schema import Site
 from appliance.site.values import did_you_mean
+from broker import notation
 from broker.messages.vocabulary import Language
 
 MAX_SENTENCE_CHARACTERS = 640
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_TWELVE_HOUR_COUNTRIES = ("US", "CA", "AU", "NZ", "GB", "IE", "IN", "PH", "MX", "PR")
 
 
 @cache
@@ -56,10 +56,12 @@ def placeholders(key: str) -> set[str]:
 
 
 def clock_time(site: Site, moment: datetime) -> str:
-    local = moment.astimezone(site.restaurant.zone)
-    if site.restaurant.country in _TWELVE_HOUR_COUNTRIES:
-        return f"{local.hour % 12 or 12}:{local:%M} {'am' if local.hour < 12 else 'pm'}"
-    return f"{local:%H:%M}"
+    return notation.time_of_day(moment.astimezone(site.restaurant.zone), site.restaurant.country)
+
+
+def day_and_time(site: Site, moment: datetime) -> str:
+    """For staff."""
+    return notation.day_and_time(moment.astimezone(site.restaurant.zone), site.restaurant.country)
 
 
 def wording_mistakes(own: Mapping[Language, Mapping[str, str]]) -> Iterator[tuple[str, str, str]]:

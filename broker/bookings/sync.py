@@ -7,7 +7,7 @@ whole: never in an empty file, and never while a bad row might be that very book
 from datetime import datetime, timedelta
 
 from broker.bookings.booking import Diary, Reading
-from broker.messages.reservations import MAX_BOOKINGS_IN_A_SYNC, Booking, ReservationsSync
+from broker.messages.reservations import FEED, MAX_BOOKINGS_IN_A_SYNC, Booking, ReservationsSync
 
 MAX_BOOKINGS_BYTES = 350_000
 UPLOAD_MARGIN = timedelta(hours=2)
@@ -15,7 +15,7 @@ UPLOAD_MARGIN = timedelta(hours=2)
 
 def feed_sync(reading: Reading, diary: Diary) -> ReservationsSync:
     """A feed is the whole diary."""
-    return _sync("feed", reading, diary.begins, diary.ends)
+    return _sync(FEED, reading, diary.begins, diary.ends)
 
 
 def upload_sync(reading: Reading, diary: Diary) -> ReservationsSync:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +14,8 @@ from pydantic import (
     Field,
     StringConstraints,
 )
+
+from broker.messages.traits import Kind, Traits
 
 MAX_ID_CHARACTERS = 200
 MAX_PARTY_SIZE = 99
@@ -79,10 +81,18 @@ class Command(Message):
     # A misspelt "alergy" must be refused, not dropped.
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
+    traits: ClassVar[Traits] = Traits()
+
     type: str
     id: Id | None = None
     by: Name | None = None
     """The person acting. Only the kiosk and the staff web may name one."""
+    sure: bool | None = None
+    """False from a sender who can be asked "are you sure?", and true once they have said so."""
+
+    def objection(self, sender: Kind) -> str | None:
+        """Why one of its senders may not send it with these values, if it may not."""
+        return None
 
 
 class Query(Command):
@@ -105,6 +115,8 @@ class Answer(Message):
     """Why it was refused, in words to show to the sender."""
     retry: bool = False
     """The hub could not save it just now, and has not noted its id."""
+    question: bool = False
+    """The reason is a question. To go ahead, send the command with `sure` and a new id."""
     data: dict[str, Any] = Field(default_factory=dict)
 
 

@@ -16,10 +16,12 @@ from broker.messages.base import (
     Query,
     TypedNumber,
 )
-from broker.messages.vocabulary import Delivery, Language
+from broker.messages.traits import GUEST_MOVE, STAND, Kind, Traits
+from broker.messages.vocabulary import Delivery, Language, Role
 
 
 class TextReceive(Command):
+    traits = GUEST_MOVE
     type: str = "text.receive"
     sender: TypedNumber = Field(alias="from")
     body: Body
@@ -29,6 +31,7 @@ class TextReceive(Command):
 class ChatSay(Command):
     """Answered with `Chat`. `token` is a party's; without one, `session` names a visitor."""
 
+    traits = GUEST_MOVE
     type: str = "chat.say"
     token: Id | None = None
     session: Id | None = None
@@ -39,6 +42,7 @@ class ChatSay(Command):
 class ChatAsk(Query):
     """Answered with `Chat`."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "chat.ask"
     token: Id | None = None
     session: Id | None = None
@@ -47,6 +51,7 @@ class ChatAsk(Query):
 class CallTurn(Command):
     """One turn of a call, answered with `CallReply`. The first has no speech and no digits."""
 
+    traits = GUEST_MOVE
     type: str = "call.turn"
     call: Id
     caller: TypedNumber = ""
@@ -57,6 +62,7 @@ class CallTurn(Command):
 class CallMessage(Command):
     """A caller left a message, out of hours or because the manager did not answer."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "call.message"
     call: Id
     caller: TypedNumber = ""
@@ -73,6 +79,7 @@ class CallReply(Message):
 class ThreadAsk(Query):
     """Answered with `Chat`."""
 
+    traits = Traits(STAND, Role.HOST)
     type: str = "thread.ask"
     thread: Id
 
@@ -80,17 +87,20 @@ class ThreadAsk(Query):
 class ThreadWrite(Command):
     """`thread` is a guest's mobile in E.164, or the id of a thread on the board."""
 
+    traits = Traits(STAND, Role.HOST)
     type: str = "thread.write"
     thread: Id
     body: Body
 
 
 class ThreadRead(Command):
+    traits = Traits(STAND, Role.HOST)
     type: str = "thread.read"
     thread: Id
 
 
 class ThreadFlag(Command):
+    traits = Traits(STAND, Role.HOST)
     type: str = "thread.flag"
     thread: Id
     flagged: bool
@@ -126,6 +136,7 @@ class ThreadView(Message):
 class RatingAsk(Query):
     """Answered with `RatingView`. An unknown or expired token is refused."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "rating.ask"
     token: Id
 
@@ -133,6 +144,7 @@ class RatingAsk(Query):
 class RatingGive(Command):
     """Answered with `RatingView`. The comment may follow the stars in a second command."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "rating.give"
     token: Id
     stars: Annotated[int, Field(ge=1, le=5)]

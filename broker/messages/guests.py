@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from broker.messages.base import Command, Event, Message, Name, Note, Query, TypedNumber
+from broker.messages.traits import OFFICE, STAND, Traits
+from broker.messages.vocabulary import Role
 
 MAX_GUESTS_IN_AN_IMPORT = 200
 
@@ -15,6 +17,7 @@ Count = Annotated[int, Field(ge=0, le=100_000)]
 class GuestAsk(Query):
     """Answered with `GuestView`, or with no data for a number that we do not know."""
 
+    traits = Traits(STAND, Role.HOST)
     type: str = "guest.ask"
     mobile: TypedNumber
 
@@ -22,6 +25,7 @@ class GuestAsk(Query):
 class GuestEdit(Command):
     """None leaves a field alone. With a name, it can add a guest whom we do not know."""
 
+    traits = Traits(STAND, Role.MANAGER)
     type: str = "guest.edit"
     mobile: TypedNumber
     name: Name | None = None
@@ -33,6 +37,7 @@ class GuestEdit(Command):
 class GuestWithdraw(Command):
     """The guest told staff to stop. Only the guest can give consent, so this has no inverse."""
 
+    traits = Traits(OFFICE)
     type: str = "guest.withdraw"
     mobile: TypedNumber
     consent: Literal["marketing", "texts"]
@@ -55,6 +60,7 @@ class GuestEntry(Message):
 class GuestImport(Command):
     """Answered with `Imported`. A long list comes in parts, so that the board never waits."""
 
+    traits = Traits(OFFICE)
     type: str = "guest.import"
     guests: Annotated[tuple[GuestEntry, ...], Field(max_length=MAX_GUESTS_IN_AN_IMPORT)]
 
@@ -67,6 +73,7 @@ class Imported(Message):
 class GuestExport(Query):
     """Answered with `GuestFile`."""
 
+    traits = Traits(OFFICE)
     type: str = "guest.export"
     mobile: TypedNumber
 
@@ -79,6 +86,7 @@ class GuestFile(Message):
 
 
 class GuestErase(Command):
+    traits = Traits(OFFICE)
     type: str = "guest.erase"
     mobile: TypedNumber
 

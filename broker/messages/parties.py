@@ -16,7 +16,8 @@ from broker.messages.base import (
     Tables,
     TypedNumber,
 )
-from broker.messages.vocabulary import Arrival, Language, LeaveReason, Seating, Source, Stage
+from broker.messages.traits import HOST_MOVE, SERVER_MOVE, STAND, Export, Kind, Traits
+from broker.messages.vocabulary import Arrival, Language, LeaveReason, Role, Seating, Source, Stage
 
 _REASON_WORDS = {
     "else": LeaveReason.WENT_ELSEWHERE,
@@ -54,6 +55,7 @@ class Preferences(Command):
 class PartyJoin(Preferences):
     """Answered with `JoinOutcome`. With `tables`, a walk-in is seated at once."""
 
+    traits = Traits((*STAND, Kind.CLOUDLINK), Role.HOST, Export.AS_SENT, moves_estimates=True)
     type: str = "party.join"
     party: Id
     name: Name
@@ -65,14 +67,22 @@ class PartyJoin(Preferences):
     language: Language | None = None
     tables: Tables = ()
 
+    def objection(self, sender: Kind) -> str | None:
+        as_a_guest = self.source.remote and self.quote_minutes is None and not self.tables
+        if sender is Kind.CLOUDLINK and not as_a_guest:
+            return "Only staff add a party at the door, quote it or seat it"
+        return None
+
 
 class PartyCommand(Command):
+    traits = HOST_MOVE
     party: Id
     revision: int | None = None
     """The revision that the sender saw. If someone has acted since, the command is refused."""
 
 
 class PartyNote(PartyCommand, Preferences):
+    traits = SERVER_MOVE
     type: str = "party.note"
 
 

@@ -17,8 +17,11 @@ from broker.messages.base import (
     Tables,
     TypedNumber,
 )
+from broker.messages.traits import HOST_MOVE, OFFICE, STAND, Export, Kind, Traits
+from broker.messages.vocabulary import Role
 
 MAX_BOOKINGS_IN_A_SYNC = 2000
+FEED = "feed"
 
 
 class Booking(Message):
@@ -36,12 +39,14 @@ class Booking(Message):
 
 
 class ReservationPut(Booking, Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservation.put"
 
 
 class ReservationArrive(Command):
     """The guests are here and become `party`. With `tables`, they are seated at once."""
 
+    traits = HOST_MOVE
     type: str = "reservation.arrive"
     reservation: Id
     party: Id
@@ -49,6 +54,7 @@ class ReservationArrive(Command):
 
 
 class ReservationCancel(Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservation.cancel"
     reservation: Id
 
@@ -56,6 +62,7 @@ class ReservationCancel(Command):
 class ReservationRelease(Command):
     """Stop holding a table for a late reservation."""
 
+    traits = HOST_MOVE
     type: str = "reservation.release"
     reservation: Id
 
@@ -63,6 +70,7 @@ class ReservationRelease(Command):
 class ReservationRestore(Command):
     """Take back a cancellation, a release or an arrival."""
 
+    traits = HOST_MOVE
     type: str = "reservation.restore"
     reservation: Id
 
@@ -70,6 +78,7 @@ class ReservationRestore(Command):
 class ReservationRemove(Command):
     """Typed by mistake: gone, with no table to resell."""
 
+    traits = HOST_MOVE
     type: str = "reservation.remove"
     reservation: Id
 
@@ -77,6 +86,7 @@ class ReservationRemove(Command):
 class ReservationCancelMissing(Command):
     """A person confirms that the many bookings which left a feed at once are really cancelled."""
 
+    traits = Traits(STAND, Role.HOST, Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservation.cancel_missing"
     source: Id
 
@@ -84,6 +94,7 @@ class ReservationCancelMissing(Command):
 class ReservationsSync(Command):
     """Everything that one good read of a feed or file holds. Answered with `SyncOutcome`."""
 
+    traits = Traits((*OFFICE, Kind.CLOUDLINK), export=Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservations.sync"
     source: Id
     bookings: Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
@@ -92,6 +103,11 @@ class ReservationsSync(Command):
     """Bookings and series that are still in the file, on rows that could not be read."""
     covers: tuple[Instant, Instant] | None = None
     """A booking from this source that starts in this span, and is not named here, has gone."""
+
+    def objection(self, sender: Kind) -> str | None:
+        if sender is Kind.CLOUDLINK and self.source != FEED:
+            return f"A {sender} account may not speak for any source but the {FEED}"
+        return None
 
 
 class SyncOutcome(Message):
@@ -126,6 +142,7 @@ class ReservationsChanged(Event):
 class AdviceAsk(Command):
     """Not a query: the kitchen is warned of any large party that the advice names."""
 
+    traits = Traits(STAND, Role.HOST)
     type: str = "advice.ask"
 
 

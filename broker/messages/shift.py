@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from broker.messages.base import Command, Event, Id, Message, Name, Query
-from broker.messages.vocabulary import Audience
+from broker.messages.traits import HOST_MOVE, OFFICE, SERVER_MOVE, STAND, Traits
+from broker.messages.vocabulary import Audience, Role
 
 MAX_SITE_FILE_CHARACTERS = 200_000
 
@@ -13,6 +14,7 @@ MAX_SITE_FILE_CHARACTERS = 200_000
 class ShiftSet(Command):
     """None leaves a field alone."""
 
+    traits = HOST_MOVE
     type: str = "shift.set"
     pace_minutes: Annotated[int, Field(ge=-60, le=120)] | None = None
     paused: bool | None = None
@@ -20,11 +22,13 @@ class ShiftSet(Command):
 
 
 class AlertDismiss(Command):
+    traits = Traits(STAND, Role.SERVER)
     type: str = "alert.dismiss"
     alert: Id
 
 
 class Undo(Command):
+    traits = SERVER_MOVE
     type: str = "undo"
     action: Id
     """The id of the command to take back, as listed on the board."""
@@ -33,6 +37,7 @@ class Undo(Command):
 class SiteAsk(Query):
     """Answered with `SiteText`."""
 
+    traits = Traits(OFFICE)
     type: str = "site.ask"
 
 
@@ -44,6 +49,7 @@ class SiteText(Message):
 class SiteReplace(Command):
     """The whole new site file. Refused if it is wrong, or the file has changed since `digest`."""
 
+    traits = Traits(OFFICE)
     type: str = "site.replace"
     text: Annotated[str, StringConstraints(max_length=MAX_SITE_FILE_CHARACTERS)]
     digest: Id
@@ -62,6 +68,7 @@ class HubRestart(Command):
 class ClockJump(Command):
     """The clock moved by this much while no time passed."""
 
+    traits = Traits(moves_estimates=True)
     type: str = "clock.jump"
     seconds: Annotated[float, Field(ge=-4e9, le=4e9)]
 

@@ -16,7 +16,8 @@ from broker.messages.base import (
     Tables,
     TypedNumber,
 )
-from broker.messages.vocabulary import Language, Source, Word
+from broker.messages.traits import HOST_MOVE, STAND, Export, Kind, Traits
+from broker.messages.vocabulary import Language, Role, Source, Word
 
 
 class StandbyStage(Word):
@@ -28,6 +29,7 @@ class StandbyStage(Word):
 
 
 class StandbyRequest(Command):
+    traits = Traits((*STAND, Kind.CLOUDLINK), Role.HOST, Export.AS_SENT)
     type: str = "standby.request"
     request: Id
     name: Name
@@ -42,6 +44,7 @@ class StandbyRequest(Command):
 
 
 class StandbyRemove(Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.remove"
     request: Id
 
@@ -49,6 +52,7 @@ class StandbyRemove(Command):
 class StandbyRestore(Command):
     """Put a removed request back, with the time it had already waited."""
 
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.restore"
     request: Id
 
@@ -56,18 +60,21 @@ class StandbyRestore(Command):
 class StandbyAnswer(Command):
     """The guest answered their offer by voice."""
 
+    traits = HOST_MOVE
     type: str = "standby.answer"
     request: Id
     accept: bool
 
 
 class StandbyPin(Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.pin"
     request: Id
     pinned: bool = True
 
 
 class StandbyOpen(Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.open"
     slot: Id
     starts: Instant
@@ -76,6 +83,7 @@ class StandbyOpen(Command):
 
 
 class StandbyWithdraw(Command):
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.withdraw"
     slot: Id
 
@@ -83,6 +91,7 @@ class StandbyWithdraw(Command):
 class StandbyReopen(Command):
     """Offer a withdrawn slot again."""
 
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.reopen"
     slot: Id
 
@@ -90,6 +99,7 @@ class StandbyReopen(Command):
 class StandbyEntered(Command):
     """The host has entered the winner's booking in the restaurant's own system."""
 
+    traits = Traits(STAND, Role.HOST, Export.AS_SENT)
     type: str = "standby.entered"
     slot: Id
     entered: bool = True

@@ -1,7 +1,8 @@
 """What people and the till say about tables and sections."""
 
 from broker.messages.base import Command, Event, Id, Instant, Note
-from broker.messages.vocabulary import TableState
+from broker.messages.traits import BUTTONS, HOST_MOVE, SERVER_MOVE, STAND, Export, Kind, Traits
+from broker.messages.vocabulary import Role, TableState
 
 
 class TableCommand(Command):
@@ -13,6 +14,9 @@ class TableCommand(Command):
 class TablePaid(TableCommand):
     """A till knows no turn, so it says when the check was opened and closed instead."""
 
+    traits = Traits(
+        (*STAND, Kind.CLOUDLINK, Kind.TILL), Role.SERVER, Export.AS_SENT, moves_estimates=True
+    )
     type: str = "table.paid"
     opened_at: Instant | None = None
     closed_at: Instant | None = None
@@ -21,36 +25,43 @@ class TablePaid(TableCommand):
 class TableClear(TableCommand):
     """The guests have gone and the table is being reset."""
 
+    traits = SERVER_MOVE
     type: str = "table.clear"
 
 
 class TableReopen(TableCommand):
     """It was marked paid or being cleared too soon."""
 
+    traits = SERVER_MOVE
     type: str = "table.reopen"
 
 
 class TableRelease(TableCommand):
+    traits = Traits((*STAND, *BUTTONS), Role.SERVER, Export.AS_SENT, moves_estimates=True)
     type: str = "table.release"
 
 
 class TableUnrelease(TableCommand):
     """Put back the party that the last release completed."""
 
+    traits = Traits((*STAND, *BUTTONS), Role.SERVER, Export.AS_SENT, moves_estimates=True)
     type: str = "table.unrelease"
 
 
 class TableBlock(TableCommand):
+    traits = HOST_MOVE
     type: str = "table.block"
 
 
 class TableUnblock(TableCommand):
+    traits = HOST_MOVE
     type: str = "table.unblock"
 
 
 class SectionSet(Command):
     """None leaves a field alone."""
 
+    traits = HOST_MOVE
     type: str = "section.set"
     section: Id
     server: Note | None = None

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from broker.messages.base import Command, Event, Id, Instant, Message, Note, TypedNumber
+from broker.messages.traits import Export, Kind, Traits
 
 
 class TextJob(Message):
@@ -26,11 +27,13 @@ class TextJob(Message):
 class TextWent(Command):
     """Twilio accepted the job."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "text.sent"
     job: Id
 
 
 class TextDelivered(Command):
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "text.delivered"
     job: Id
 
@@ -38,6 +41,7 @@ class TextDelivered(Command):
 class TextFailed(Command):
     """Names the job, or else the number whose last text was not delivered."""
 
+    traits = Traits((Kind.CLOUDLINK,), moves_estimates=True)
     type: str = "text.failed"
     job: Id | None = None
     to: TypedNumber | None = None
@@ -47,6 +51,7 @@ class TextFailed(Command):
 class TextDropped(Command):
     """The job expired or was withdrawn, and never went."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "text.dropped"
     job: Id
 
@@ -54,12 +59,14 @@ class TextDropped(Command):
 class TextDeferred(Command):
     """The job certainly did not go. The hub pauses, then offers whatever matters most."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "text.deferred"
     job: Id
     seconds: Annotated[float, Field(ge=0, le=300)] = 2
 
 
 class LinkDown(Command):
+    traits = Traits((Kind.CLOUDLINK,), export=Export.AS_SENT)
     type: str = "link.down"
     problem: Note = ""
 
@@ -67,12 +74,14 @@ class LinkDown(Command):
 class LinkUp(Command):
     """Sent once the replies held during an outage have been passed on. Repeats are harmless."""
 
+    traits = Traits((Kind.CLOUDLINK,), export=Export.AS_SENT)
     type: str = "link.up"
 
 
 class LinkPolled(Command):
     """Every reply sent up to `through` has been passed on. It also means that the link is up."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "link.polled"
     through: Instant
 

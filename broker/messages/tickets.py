@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from broker.messages.base import Command, Event, Id, Message, Name, Note
-from broker.messages.vocabulary import Word
+from broker.messages.traits import STAND, Export, Kind, Traits
+from broker.messages.vocabulary import Role, Word
 
 
 class TicketKind(Word):
@@ -27,6 +28,7 @@ class TicketJob(Message):
 
 
 class TicketPrinted(Command):
+    traits = Traits((Kind.PRINTER,))
     type: str = "ticket.printed"
     ticket: Id
     confirmed: bool = True
@@ -36,6 +38,7 @@ class TicketPrinted(Command):
 class TicketFailed(Command):
     """Not printed yet, and why. The hub keeps offering it."""
 
+    traits = Traits((Kind.PRINTER,))
     type: str = "ticket.failed"
     ticket: Id
     problem: Note
@@ -44,6 +47,7 @@ class TicketFailed(Command):
 class TicketTold(Command):
     """A named person says that they told the kitchen, which ends the alarm."""
 
+    traits = Traits(STAND, Role.SERVER)
     type: str = "ticket.told"
     ticket: Id
     person: Name | None = None
@@ -51,15 +55,18 @@ class TicketTold(Command):
 
 
 class TicketReprint(Command):
+    traits = Traits(STAND, Role.SERVER, Export.AS_SENT)
     type: str = "ticket.reprint"
     party: Id
 
 
 class PrintList(Command):
+    traits = Traits(STAND, Role.HOST)
     type: str = "print.list"
 
 
 class PrintTest(Command):
+    traits = Traits(STAND, Role.HOST)
     type: str = "print.test"
 
 

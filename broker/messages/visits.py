@@ -4,32 +4,38 @@ from datetime import datetime
 
 from broker.messages.base import Command, Id, Message, Query
 from broker.messages.parties import Preferences, Reason
+from broker.messages.traits import GUEST_MOVE, Kind, Traits
 from broker.messages.vocabulary import Language, LeaveReason, Seating, Stage, Word
 
 
 class VisitAsk(Query):
     """Answered with `Visit`. An unknown or expired token is refused."""
 
+    traits = Traits((Kind.CLOUDLINK,))
     type: str = "visit.ask"
     token: Id
 
 
 class VisitNote(Preferences):
+    traits = GUEST_MOVE
     type: str = "visit.note"
     token: Id
 
 
 class VisitOnWay(Command):
+    traits = GUEST_MOVE
     type: str = "visit.on_way"
     token: Id
 
 
 class VisitLate(Command):
+    traits = GUEST_MOVE
     type: str = "visit.late"
     token: Id
 
 
 class VisitLeave(Command):
+    traits = GUEST_MOVE
     type: str = "visit.leave"
     token: Id
     reason: Reason = LeaveReason.NONE_GIVEN

@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 
 from flask import g, request, url_for
 
+from broker import notation
 from broker.messages.vocabulary import Language
 from broker.phone import spoken
 from cloudlink.desk import desk
 
-TWELVE_HOUR_COUNTRIES = ("US", "CA", "MX", "PR", "GB", "IE", "AU", "NZ", "IN", "PH")
 _CODES = tuple(language.value for language in Language)
 
 
@@ -48,10 +48,7 @@ def today() -> date:
 
 def clock(moment: datetime | time) -> str:
     shown = local(moment) if isinstance(moment, datetime) else moment
-    if desk().settings.country not in TWELVE_HOUR_COUNTRIES:
-        return f"{shown:%H:%M}"
-    half = "am" if shown.hour < 12 else "pm"
-    return f"{shown.hour % 12 or 12}:{shown:%M}\N{NO-BREAK SPACE}{half}"
+    return notation.time_of_day(shown, desk().settings.country).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def day_name(day: date) -> str:

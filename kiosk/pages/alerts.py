@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from broker import notation
 from broker.boards import Action, AlertView, UndoView
 from broker.messages.parsing import NotACommand, parse_command
 from broker.messages.shift import AlertDismiss, Undo
@@ -11,7 +12,6 @@ from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import NameForm
 from kiosk.pages.party import PartyPage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Line, Tone, act, choice, heading
 from kiosk.stand.stand import Page, Stand
 from kiosk.stand.views import AlarmView, ListView, TitleBar, in_rows
@@ -37,7 +37,7 @@ def alert_line(stand: Stand, alert: AlertView) -> Line:
     return Line(
         f"alert {alert.id}",
         alert.message,
-        phrases.dotted(phrases.ago(alert.at, stand.now), for_whom),
+        notation.dotted(notation.ago(alert.at, stand.now), for_whom),
         "warning" if alert.urgent else "bell",
         Tone.WARN if alert.urgent else Tone.PLAIN,
         buttons=tuple(buttons),
@@ -88,7 +88,7 @@ class UndoPage(InnerPage):
             Line(
                 entry.action,
                 entry.label,
-                phrases.dotted(phrases.ago(entry.at, stand.now), entry.by),
+                notation.dotted(notation.ago(entry.at, stand.now), entry.by),
                 buttons=(undo_button(stand, entry),),
             )
             for entry in stand.board.undo

@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import replace
 from functools import partial
 
+from broker import notation
 from broker.messages.reservations import (
     ReservationCancel,
     ReservationPut,
@@ -19,7 +20,6 @@ from kiosk.pages.forms import GuestForm
 from kiosk.pages.picking import NewcomerPicker
 from kiosk.pages.standby import RequestForm, SlotPage, standby_lines, to_enter
 from kiosk.pages.when import When
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Chip, Line, Tone, act, choice, heading
 from kiosk.stand.stand import Page, Stand
 from kiosk.stand.views import FormView, ListView, SheetView, TitleBar, in_rows
@@ -67,7 +67,7 @@ class BookingsPage(Page):
         stand = self.stand
         state, tone = STATES.get(booking.state, ("", Tone.PLAIN))
         title = f"{_starts(stand, booking.starts)} · {booking.name} ({booking.size})"
-        detail = phrases.dotted(state, phrases.table(booking.tables), booking.notes)
+        detail = notation.dotted(state, notation.table(booking.tables), booking.notes)
         chips = (Chip(booking.allergy, Tone.DANGER, "warning"),) if booking.allergy else ()
         if booking.state == "cancelled":
             restore = ReservationRestore(reservation=booking.id)
@@ -84,7 +84,7 @@ class BookingsPage(Page):
 def _starts(stand: Stand, starts: dt.datetime) -> str:
     day = starts.astimezone(stand.evening.zone).date()
     clock = stand.evening.clock(starts)
-    return clock if day == stand.today else f"{phrases.day_name(day, stand.today)} {clock}"
+    return clock if day == stand.today else f"{notation.day_name(day, stand.today)} {clock}"
 
 
 def _arrival(stand: Stand, booking: ReservationView) -> tuple[Button, ...]:
@@ -124,7 +124,7 @@ class BookingPage(InnerPage):
     def view(self) -> SheetView:
         stand, booking = self.stand, self._find()[0]
         facts: tuple[Line, ...] = (
-            Line("tables", phrases.table(booking.tables) or "No table yet", "", "floor"),
+            Line("tables", notation.table(booking.tables) or "No table yet", "", "floor"),
             Line("mobile", stand.evening.spoken(booking.mobile) or "No mobile", "", "phone"),
             Line("notes", booking.notes or "No notes", "", "note"),
         )
@@ -143,7 +143,7 @@ class BookingPage(InnerPage):
         done = self.then_close(f"Cancelled. Cancel {booking.name} in your booking system too")
         actions.append(stand.button("Cancel booking", cancel, done, tone=Tone.DANGER))
         state = STATES.get(booking.state, ("Booked",))[0]
-        detail = phrases.dotted(f"Party of {booking.size}", _starts(stand, booking.starts), state)
+        detail = notation.dotted(f"Party of {booking.size}", _starts(stand, booking.starts), state)
         edit = Button("Edit", stand.opens(BookingForm, booking))
         return SheetView(self.bar(booking.name, detail, edit), facts, in_rows(actions, 2))
 

@@ -1,5 +1,6 @@
 """The live floor plan, and what can be done to one table."""
 
+from broker import notation
 from broker.boards import PartyView, SectionView, TableView
 from broker.messages.parties import PartyNextUp
 from broker.messages.tables import (
@@ -18,7 +19,6 @@ from kiosk.pages.party import PartyPage
 from kiosk.pages.picking import MovePicker
 from kiosk.pages.plan import OCCUPIED, STATES, tile
 from kiosk.pages.quick_add import QuickAdd
-from kiosk.stand import phrases
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone, heading
 from kiosk.stand.stand import Page, Stand
@@ -43,7 +43,7 @@ class FloorPage(Page):
 
 
 def _cover_share(section: SectionView) -> Figure:
-    caption = phrases.dotted(section.name, section.server)
+    caption = notation.dotted(section.name, section.server)
     if section.closed:
         return Figure(caption, "Closed", Tone.QUIET)
     return Figure(caption, f"{section.covers / max(1, section.seats):.0%}")
@@ -65,8 +65,8 @@ class TablePage(InnerPage):
     def view(self) -> SheetView:
         table = self.table
         server = next((s.server for s in self.stand.board.sections if s.name == table.section), "")
-        detail = phrases.dotted(
-            f"{phrases.plainly(table.kind)} for {table.seats}",
+        detail = notation.dotted(
+            f"{notation.plainly(table.kind)} for {table.seats}",
             f"section {table.section}",
             server,
             "accessible" if table.accessible else "",
@@ -81,7 +81,7 @@ class TablePage(InnerPage):
         facts = []
         if party := evening.parties.get(table.party or ""):
             since = party.seated_at
-            sat = f"{phrases.minutes_between(since, stand.now)} min" if since else "held for them"
+            sat = f"{notation.minutes_between(since, stand.now)} min" if since else "held for them"
             title = f"{party.name} ({party.size}) · {sat}"
             opens = stand.opens(PartyPage, party.id)
             facts.append(
@@ -124,8 +124,8 @@ class TablePage(InnerPage):
             command = PartyNextUp(party=party.id, revision=party.revision, tables=tables)
             done = self.then_top(f"{party.name} is next up for {self._name}")
             buttons = [stand.button("Next up", command, done, tone=Tone.PRIMARY)]
-        waited = f"{phrases.minutes_between(party.joined_at, stand.now)} min"
-        detail = phrases.dotted(f"Party of {party.size}", waited, party.accessibility)
+        waited = f"{notation.minutes_between(party.joined_at, stand.now)} min"
+        detail = notation.dotted(f"Party of {party.size}", waited, party.accessibility)
         return Line(f"fits {party.id}", party.name, detail, buttons=tuple(buttons))
 
     def _actions(self) -> list[Button]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from broker import notation
 from kiosk.pages import moves
 from kiosk.pages.alerts import (
     AlertsPage,
@@ -21,7 +22,6 @@ from kiosk.pages.quick_add import QuickAdd
 from kiosk.pages.shift import MorePage
 from kiosk.pages.standby import to_enter
 from kiosk.pages.threads import ThreadsPage
-from kiosk.stand import phrases
 from kiosk.stand.evening import NO_BOARD_YET
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Notice, Page, Stand
@@ -36,7 +36,7 @@ NOTICE_ICONS = {Tone.GO: "tick", Tone.WARN: "warning", Tone.DANGER: "warning"}
 
 def picture(stand: Stand, connection_problem: str = "") -> Picture:
     if stand.board is NO_BOARD_YET:
-        waiting = phrases.dotted("Waiting for the hub", connection_problem)
+        waiting = notation.dotted("Waiting for the hub", connection_problem)
         return Picture(None, ListView(TitleBar(), (), waiting))
     page = _open_page(stand)
     view = page.view()
@@ -116,7 +116,7 @@ def _notice_line(stand: Stand, notice: Notice) -> Line:
         if party.quote_minutes is not None:
             by = stand.evening.clock(party.promised_at)
             place = f"No. {party.position}" if party.position else ""
-            detail = phrases.dotted(
+            detail = notation.dotted(
                 place, f"quoted {party.quote_minutes} min", by and f"around {by}"
             )
     undo = [
@@ -144,5 +144,5 @@ def _alert_or_advice(stand: Stand) -> Line:
     if stand.board.advice and isinstance(stand.pages[-1], QueuePage | FloorPage):
         return moves.advice_line(stand, stand.board.advice[0])
     board = stand.board
-    resting = phrases.dotted(board.restaurant, board.host_name and f"{board.host_name} is hosting")
+    resting = notation.dotted(board.restaurant, board.host_name and f"{board.host_name} is hosting")
     return Line("resting", resting, tone=Tone.QUIET)

@@ -1,10 +1,10 @@
 """Health: the hub, the internet and every device, each failure with its fix."""
 
+from broker import notation
 from broker.accounts import Kind
 from broker.boards import DeviceView
 from broker.messages.tickets import PrintTest
 from kiosk.pages.base import InnerPage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Chip, Line, Tone
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import ListView
@@ -49,7 +49,7 @@ def banner(stand: Stand) -> Chip | None:
     ]
     if away := [name for device, _, name in devices if not device.online]:
         troubles.append(f"Away: {', '.join(away)}")
-    return Chip(phrases.dotted(*troubles), Tone.WARN, "warning") if troubles else None
+    return Chip(notation.dotted(*troubles), Tone.WARN, "warning") if troubles else None
 
 
 def health_lines(stand: Stand) -> tuple[Line, ...]:
@@ -58,7 +58,7 @@ def health_lines(stand: Stand) -> tuple[Line, ...]:
         return (
             _verdict("hub", "The hub is out of reach", False, f"Use paper for now. {RESTARTS}"),
         )
-    trouble = phrases.dotted(board.link_problem, "Call guests. Texts wait until it is back.")
+    trouble = notation.dotted(board.link_problem, "Call guests. Texts wait until it is back.")
     lines = [
         _verdict("link", "Internet and texts", board.link_up, "" if board.link_up else trouble)
     ]
@@ -71,7 +71,7 @@ def health_lines(stand: Stand) -> tuple[Line, ...]:
                 f"{device.account} {index}",
                 f"{name}: {check.name}",
                 False,
-                phrases.dotted(check.detail, check.fix),
+                notation.dotted(check.detail, check.fix),
             )
             for index, check in enumerate(device.checks)
             if not check.ok
@@ -88,13 +88,13 @@ def count_problems(stand: Stand) -> int:
 
 def _verdict(key: str, title: str, ok: bool, detail: str) -> Line:
     if ok:
-        return Line(key, title, phrases.dotted("Working", detail), "tick")
+        return Line(key, title, notation.dotted("Working", detail), "tick")
     return Line(key, title, detail, "warning", Tone.DANGER)
 
 
 class HealthPage(InnerPage):
     def view(self) -> ListView:
         problems = count_problems(self.stand)
-        detail = phrases.count(problems, "problem") if problems else "Everything is working"
+        detail = notation.count(problems, "problem") if problems else "Everything is working"
         test = self.stand.button("Print a test", PrintTest(), "A test ticket is queued")
         return ListView(self.bar("Health", detail, test), health_lines(self.stand))

@@ -1,10 +1,10 @@
 """The one-tap moves: ready, seat, and taking a piece of advice."""
 
+from broker import notation
 from broker.boards import PartyView
 from broker.messages.parties import PartyCalled, PartyExtend, PartyReady, PartySeat
 from broker.messages.reservations import AdviceView, ReservationArrive
 from broker.messages.vocabulary import Arrival, Stage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Done, Stand
 
@@ -25,8 +25,8 @@ def tables_for(stand: Stand, party: PartyView) -> tuple[str, ...]:
 
 def ready(stand: Stand, party: PartyView, tables: tuple[str, ...], take: bool = False) -> Button:
     command = PartyReady(party=party.id, revision=party.revision, tables=tables, take=take)
-    where = phrases.joined(tables)
-    message = f"{phrases.table(tables)} is ready for {party.name}"
+    where = notation.joined(tables)
+    message = f"{notation.table(tables)} is ready for {party.name}"
     if not tables:
         message = f"Ready for {party.name}, with no table held"
     done = Done(message, then=act(stand.to_top))
@@ -36,7 +36,7 @@ def ready(stand: Stand, party: PartyView, tables: tuple[str, ...], take: bool = 
 
 def seat(stand: Stand, party: PartyView, tables: tuple[str, ...], take: bool = False) -> Button:
     command = PartySeat(party=party.id, revision=party.revision, tables=tables, take=take)
-    where = phrases.joined(tables)
+    where = notation.joined(tables)
     done = seated(stand, party.name, where, party.accessibility)
     filled = party.stage is not Stage.WAITING
     return stand.button("Seat", command, done, detail=where, tone=Tone.GO, filled=filled)
@@ -47,7 +47,7 @@ def seated(stand: Stand, name: str, where: str, accessibility: str = "") -> Done
     if accessibility:
         # A caution covers the hub's own prompts while the host walks off, so it repeats this one.
         allergies = "" if stand.board.link_up else "Ask about allergies"
-        caution = phrases.dotted(allergies, f"Before you walk: {accessibility}")
+        caution = notation.dotted(allergies, f"Before you walk: {accessibility}")
     return Done(f"{name} seated at {where}", caution, act(stand.to_top))
 
 
@@ -70,7 +70,7 @@ def arrive(stand: Stand, reservation: str, name: str, tables: tuple[str, ...]) -
     )
     if not tables:
         return stand.button("Arrived", command, f"{name} is on the list")
-    where = phrases.joined(tables)
+    where = notation.joined(tables)
     return stand.button("Seat", command, seated(stand, name, where), detail=where, tone=Tone.GO)
 
 
@@ -78,7 +78,7 @@ def advice_line(stand: Stand, advice: AdviceView) -> Line:
     party = stand.evening.parties.get(advice.party or "")
     due = is_due(stand, advice)
     when = "" if due or not advice.seat_at else f" at {stand.evening.clock(advice.seat_at)}"
-    title = f"{phrases.table(advice.tables)}{when} for {advice.name} ({advice.size})"
+    title = f"{notation.table(advice.tables)}{when} for {advice.name} ({advice.size})"
     buttons: tuple[Button, ...] = ()
     if due and party and party.stage is Stage.WAITING:
         here = party.arrival is not Arrival.NOT_HERE
@@ -88,6 +88,6 @@ def advice_line(stand: Stand, advice: AdviceView) -> Line:
         buttons = (seat(stand, party, advice.tables),)
     elif due and advice.reservation:
         buttons = (arrive(stand, advice.reservation, advice.name, advice.tables),)
-    detail = phrases.dotted(party.accessibility if party else "", *advice.reasons)
+    detail = notation.dotted(party.accessibility if party else "", *advice.reasons)
     key = f"advice {advice.party or advice.reservation}"
     return Line(key, title, detail, "bulb", Tone.PRIMARY, buttons=buttons)

@@ -1,5 +1,6 @@
 """One party: all that is known of it, and all that can be done for it."""
 
+from broker import notation
 from broker.boards import PartyView
 from broker.messages.parties import (
     PartyCommand,
@@ -20,7 +21,6 @@ from kiosk.pages.picking import MovePicker, NextUpPicker, SeatPicker
 from kiosk.pages.quick_add import EditForm
 from kiosk.pages.quoting import QuotePage
 from kiosk.pages.threads import ThreadPage
-from kiosk.stand import phrases
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone
 from kiosk.stand.stand import Stand
@@ -48,14 +48,14 @@ def put_back(stand: Stand, party: PartyView) -> Button:
 
 def outcome(party: PartyView) -> str:
     if party.stage is Stage.WALKED_AWAY and party.leave_reason not in (None, "none_given"):
-        return f"Left: {phrases.plainly(str(party.leave_reason)).lower()}"
+        return f"Left: {notation.plainly(str(party.leave_reason)).lower()}"
     return {Stage.NO_SHOW: "No-show", Stage.WALKED_AWAY: "Left"}.get(party.stage, "Finished")
 
 
 class PartyPage(AboutParty):
     def view(self) -> SheetView:
         stand, party = self.stand, self.party
-        detail = phrases.dotted(
+        detail = notation.dotted(
             f"Party of {party.size}",
             stand.evening.spoken(party.mobile) or "no mobile",
             f"joined {stand.evening.clock(party.joined_at)}",
@@ -83,21 +83,21 @@ class PartyPage(AboutParty):
 
     def _status(self) -> str:
         party, stand = self.party, self.stand
-        where = phrases.table(party.tables) or "Their table"
+        where = notation.table(party.tables) or "Their table"
         if party.stage is Stage.WAITING:
-            waited = phrases.minutes_between(party.joined_at, stand.now)
+            waited = notation.minutes_between(party.joined_at, stand.now)
             by = stand.evening.clock(party.promised_at)
-            return phrases.dotted(
+            return notation.dotted(
                 f"No. {party.position}", f"waited {waited} min", by and f"promised {by}"
             )
         if party.stage is Stage.NOTIFIED and party.grace_ends:
-            left = phrases.countdown(stand.now, party.grace_ends)
+            left = notation.countdown(stand.now, party.grace_ends)
             return f"{where} is ready · {left} to arrive"
         if party.stage is Stage.TABLE_READY:
             return f"{where} is ready · not told yet"
         if party.stage is Stage.SEATED and party.seated_at:
-            return f"{where} · seated {phrases.minutes_between(party.seated_at, stand.now)} min"
-        return phrases.dotted(outcome(party), stand.evening.clock(party.ended_at))
+            return f"{where} · seated {notation.minutes_between(party.seated_at, stand.now)} min"
+        return notation.dotted(outcome(party), stand.evening.clock(party.ended_at))
 
     def _note(self, kind: NoteKind) -> Line:
         text = getattr(self.party, kind.field)
@@ -105,7 +105,7 @@ class PartyPage(AboutParty):
         if not text:
             return Line(kind.field, kind.title, "", "plus", Tone.QUIET, act=write)
         ticket = TICKETS.get(self.party.ticket) if kind is ALLERGY else ""
-        detail = phrases.dotted(kind.title, ticket)
+        detail = notation.dotted(kind.title, ticket)
         return Line(kind.field, text, detail, kind.icon, kind.tone, act=write)
 
     def _actions(self) -> list[Button]:
@@ -158,7 +158,7 @@ class PartyPage(AboutParty):
         ]
         if table := stand.evening.tables.get(next(iter(party.tables), "")):
             release = TableRelease(table=table.name, turn=table.turn)
-            done = self.then_top(f"Table {phrases.joined(party.tables)} is free")
+            done = self.then_top(f"Table {notation.joined(party.tables)} is free")
             actions.insert(
                 0, stand.button("Table is free", release, done, tone=Tone.GO, filled=True)
             )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from broker import notation
 from broker.messages.base import Command
 from broker.messages.guests import GuestEdit
 from broker.messages.parties import (
@@ -15,7 +16,6 @@ from broker.messages.parties import (
 )
 from broker.messages.vocabulary import Arrival, Badge, Language, LeaveReason, Seating, Stage
 from kiosk.pages.base import AboutParty
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Line, Tone
 from kiosk.stand.views import ListView, SheetView, in_rows
 
@@ -28,9 +28,9 @@ class WishesPage(AboutParty):
     def view(self) -> ListView:
         party = self.party
         lines = [
-            self._choices("Seating", "seating", {phrases.plainly(s): s for s in Seating}),
+            self._choices("Seating", "seating", {notation.plainly(s): s for s in Seating}),
             self._choices("Bar will do", "bar_ok", YES_OR_NO),
-            self._choices("Who is here", "arrival", {phrases.plainly(a): a for a in Arrival}),
+            self._choices("Who is here", "arrival", {notation.plainly(a): a for a in Arrival}),
             self._choices("High chairs", "high_chairs", HIGH_CHAIRS),
             self._choices("Texts in", "language", LANGUAGES, PartyEdit),
         ]
@@ -93,7 +93,7 @@ class LeavingPage(AboutParty):
         done = self.then_top(f"{party.name} is off the list")
         buttons = [
             stand.button(
-                "No reason given" if reason is LeaveReason.NONE_GIVEN else phrases.plainly(reason),
+                "No reason given" if reason is LeaveReason.NONE_GIVEN else notation.plainly(reason),
                 PartyLeave(party=party.id, revision=party.revision, reason=reason),
                 done,
             )

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from broker import notation
 from broker.boards import TableView
 from broker.messages.parties import PartyMove, PartyNextUp
 from broker.messages.vocabulary import TableState
 from kiosk.pages import moves
 from kiosk.pages.base import AboutParty, InnerPage
 from kiosk.pages.plan import OCCUPIED, tile
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import FloorView, Header
@@ -41,8 +41,8 @@ class Picker(InnerPage):
             hint = "Tap two or more to join them"
             return FloorView(header, tiles, Line("pick", "Tap a table", hint, buttons=(cancel,)))
         seats = self._seats()
-        title = f"{phrases.table(self.chosen)} · {phrases.count(seats, 'seat')} for {size}"
-        note = phrases.dotted(note, "Tap another to join it" if seats < size else "")
+        title = f"{notation.table(self.chosen)} · {notation.count(seats, 'seat')} for {size}"
+        note = notation.dotted(note, "Tap another to join it" if seats < size else "")
         tone, icon = (Tone.WARN, "warning") if note else (Tone.PLAIN, "")
         prompt = Line("pick", title, note, icon, tone, buttons=(cancel, *buttons))
         return FloorView(header, tiles, prompt)
@@ -68,7 +68,7 @@ class Picker(InnerPage):
 class PartyPicker(AboutParty, Picker):
     def header(self, title: str) -> Header:
         party = self.party
-        wishes = phrases.dotted(
+        wishes = notation.dotted(
             f"Party of {party.size}",
             party.accessibility,
             "" if party.seating == "any" else f"would like {party.seating}",
@@ -105,7 +105,7 @@ class NextUpPicker(PartyPicker):
     def view(self) -> FloorView:
         party = self.party
         command = PartyNextUp(party=party.id, revision=party.revision, tables=self.chosen)
-        done = self.then_top(f"{party.name} is next up for {phrases.joined(self.chosen)}")
+        done = self.then_top(f"{party.name} is next up for {notation.joined(self.chosen)}")
         button = self.stand.button("Next up", command, done, tone=Tone.PRIMARY, filled=True)
         return self.plan(self.header(f"{party.name} is next up for…"), party.size, (button,), "")
 
@@ -122,7 +122,7 @@ class MovePicker(PartyPicker):
     def view(self) -> FloorView:
         party = self.party
         command = PartyMove(party=party.id, revision=party.revision, tables=self.chosen)
-        done = self.then_top(f"{party.name} is now at {phrases.joined(self.chosen)}")
+        done = self.then_top(f"{party.name} is now at {notation.joined(self.chosen)}")
         label = "Join" if self.joining else "Move"
         button = self.stand.button(label, command, done, tone=Tone.PRIMARY, filled=True)
         title = f"Join a table for {party.name}" if self.joining else f"Move {party.name} to…"

@@ -1,8 +1,8 @@
 """A table as a tile of the floor plan. Every state has a word as well as a colour."""
 
+from broker import notation
 from broker.boards import TableView
 from broker.messages.vocabulary import Badge, TableKind, TableState
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Act, Tone
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import Tile
@@ -24,7 +24,7 @@ def tile(stand: Stand, table: TableView, on_tap: Act | None, chosen: bool = Fals
     title, detail = word, ""
     if table.state in OCCUPIED:
         since = (party.seated_at if party else None) or table.since or stand.now
-        detail = f"{phrases.minutes_between(since, stand.now)}m"
+        detail = f"{notation.minutes_between(since, stand.now)}m"
         title = party.name if party and table.state is TableState.SEATED else word
     elif table.state is TableState.HELD and (holder := party or table.reservation):
         title, detail = holder.name, word
@@ -32,7 +32,7 @@ def tile(stand: Stand, table: TableView, on_tap: Act | None, chosen: bool = Fals
         title, tone = "Closed", Tone.QUIET
     elif table.state is TableState.FREE:
         kind = "" if table.kind is TableKind.TABLE or table.reservation else table.kind
-        detail = phrases.dotted(table.section, kind)
+        detail = notation.dotted(table.section, kind)
     booked = table.reservation.starts if table.reservation else None
     marks = (
         (party and Badge.ALLERGY in party.badges, "warning"),

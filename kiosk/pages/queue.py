@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import groupby
 
+from broker import notation
 from broker.boards import PartyView
 from broker.messages.vocabulary import Delivery, Stage
 from kiosk.pages import moves
 from kiosk.pages.party import PartyPage, seat_or_pick
 from kiosk.pages.quoting import QuotePage
 from kiosk.pages.shift import print_list
-from kiosk.stand import phrases
 from kiosk.stand.badges import DELIVERIES, party_chips
 from kiosk.stand.pieces import Button, Chip, Tone
 from kiosk.stand.stand import Page
@@ -26,8 +26,8 @@ class QueuePage(Page):
     def _header(self) -> Header:
         board = self.stand.board
         ready = sum(party.stage is not Stage.WAITING for party in board.queue)
-        detail = phrases.dotted(
-            phrases.count(sum(party.size for party in board.queue), "guest"),
+        detail = notation.dotted(
+            notation.count(sum(party.size for party in board.queue), "guest"),
             f"{ready} ready" if ready else "",
             "joins paused" if board.paused else "",
         )
@@ -42,7 +42,7 @@ class QueuePage(Page):
             first, *others = (wait.size for wait in waits)
             sizes = f"{first}–{others[-1]}" if others else str(first)
             tone = Tone.GO if minutes == 0 else Tone.PLAIN
-            figures.append(Figure(f"For {sizes}", phrases.wait(minutes), tone))
+            figures.append(Figure(f"For {sizes}", notation.wait(minutes), tone))
         return tuple(figures)
 
     def _row(self, party: PartyView) -> PartyRow:
@@ -65,13 +65,13 @@ class QueuePage(Page):
 
     def _timing(self, party: PartyView) -> Timing:
         now = self.stand.now
-        waited = phrases.minutes_between(party.joined_at, now)
+        waited = notation.minutes_between(party.joined_at, now)
         if party.grace_ends and party.stage is Stage.NOTIFIED:
             left = party.grace_ends - now
             if left <= timedelta():
                 return Timing("0:00", "time is up", 0, Tone.DANGER)
             share = round(min(1, left / FULL_COUNTDOWN_BAR), 2)
-            return Timing(phrases.countdown(now, party.grace_ends), "to arrive", share, Tone.WARN)
+            return Timing(notation.countdown(now, party.grace_ends), "to arrive", share, Tone.WARN)
         if party.stage is not Stage.WAITING:
             return Timing(f"{waited} min", "not told yet", 0, Tone.WARN)
         quoted = party.quote_minutes

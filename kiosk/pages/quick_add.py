@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from broker import notation
 from broker.messages.base import Answer
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.parties import PartyEdit, PartyJoin
@@ -11,7 +12,6 @@ from kiosk.pages.forms import GuestForm
 from kiosk.pages.notes import ACCESSIBILITY, ALLERGY, NOTES, DraftNoteForm, NoteKind
 from kiosk.pages.picking import NewcomerPicker
 from kiosk.pages.quoting import OwnQuotePage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Chip, Tone, act
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import FormView
@@ -53,7 +53,7 @@ class QuickAdd(GuestForm):
         return "" if nameless_walk_in else super().objection()
 
     def size_detail(self, size: int) -> str:
-        return "" if self._tables else phrases.wait(self.stand.evening.wait_for(size))
+        return "" if self._tables else notation.wait(self.stand.evening.wait_for(size))
 
     def view(self) -> FormView:
         bar = Button(
@@ -96,7 +96,7 @@ class QuickAdd(GuestForm):
         )
 
     def _seat(self, tables: tuple[str, ...]) -> Button:
-        where = phrases.joined(tables)
+        where = notation.joined(tables)
         need = self._notes.get(ACCESSIBILITY, "")
         done = moves.seated(self.stand, self.text or WALK_IN, where, need)
         join = self._join(tables)
@@ -139,8 +139,8 @@ class QuickAdd(GuestForm):
         possible = (
             (True, Chip(f"Welcome back, {guest.name}", Tone.GO, "heart")),
             (guest.vip, Chip("VIP", Tone.SPECIAL, "star")),
-            (guest.visits, Chip(phrases.count(guest.visits, "visit"))),
-            (guest.no_shows, Chip(phrases.count(guest.no_shows, "no-show"), Tone.WARN)),
+            (guest.visits, Chip(notation.count(guest.visits, "visit"))),
+            (guest.no_shows, Chip(notation.count(guest.no_shows, "no-show"), Tone.WARN)),
             (guest.opted_out, Chip("Opted out of texts", Tone.WARN, "no_text")),
             (guest.notes, Chip(guest.notes, icon="note")),
         )

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 
+from broker import notation
 from broker.messages.base import MAX_QUOTE_MINUTES
 from broker.messages.parties import PartyQuote
 from kiosk.pages.base import AboutParty, InnerPage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Tone, act
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import SheetView, in_rows
@@ -33,7 +33,7 @@ class QuotePage(AboutParty):
     def _quote(self, minutes: int, suggested: bool = False) -> Button:
         party = self.party
         return self.stand.button(
-            phrases.wait(minutes),
+            notation.wait(minutes),
             PartyQuote(party=party.id, revision=party.revision, quote_minutes=minutes),
             self.then_top(f"{party.name} quoted {minutes} min"),
             detail="suggested" if suggested else "",
@@ -50,7 +50,7 @@ class OwnQuotePage(InnerPage):
         self._keep = keep
 
     def view(self) -> SheetView:
-        quotes = [Button(phrases.wait(each), act(self._pick, each)) for each in QUOTES_MINUTES]
+        quotes = [Button(notation.wait(each), act(self._pick, each)) for each in QUOTES_MINUTES]
         automatic = Button("Automatic", act(self._pick, None), tone=Tone.PRIMARY)
         bar = self.bar("Your own quote", "Minutes from now", automatic)
         return SheetView(bar, (), in_rows(quotes, QUOTES_ACROSS))

@@ -1,5 +1,6 @@
 """Running the shift: the host on duty, pace, remote joins, sections, and who has been and gone."""
 
+from broker import notation
 from broker.boards import PartyView, SectionView
 from broker.messages.shift import ShiftSet
 from broker.messages.tables import SectionSet
@@ -8,7 +9,6 @@ from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import NameForm
 from kiosk.pages.health import HealthPage, count_problems
 from kiosk.pages.party import GAVE_UP, PartyPage, outcome, put_back
-from kiosk.stand import phrases
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone
 from kiosk.stand.stand import Page, Stand
@@ -31,18 +31,18 @@ class MorePage(Page):
             Button(
                 "Seated",
                 stand.opens(SeatedPage),
-                phrases.count(len(board.seated), "party", "parties"),
+                notation.count(len(board.seated), "party", "parties"),
             ),
             Button("Finished", stand.opens(FinishedPage), "and no-shows"),
             Button(
                 "Health",
                 stand.opens(HealthPage),
-                phrases.count(problems, "problem") if problems else "all working",
+                notation.count(problems, "problem") if problems else "all working",
                 tone=Tone.DANGER if problems else Tone.PLAIN,
             ),
             print_list(stand),
         ]
-        service = phrases.plainly(board.service) if board.service else "Not in service"
+        service = notation.plainly(board.service) if board.service else "Not in service"
         bar = TitleBar(board.restaurant, service)
         return SheetView(bar, (self._host(), self._pace(), self._joins()), in_rows(pages, 2))
 
@@ -101,8 +101,8 @@ class SectionsPage(InnerPage):
             buttons.insert(0, stand.button("No server", nobody, tone=Tone.QUIET))
         return Line(
             name,
-            phrases.dotted(name, section.server, "closed" if section.closed else ""),
-            f"{phrases.count(section.covers, 'cover')} on {section.seats} seats",
+            notation.dotted(name, section.server, "closed" if section.closed else ""),
+            f"{notation.count(section.covers, 'cover')} on {section.seats} seats",
             tone=Tone.WARN if section.closed else Tone.PLAIN,
             buttons=tuple(buttons),
         )
@@ -115,8 +115,8 @@ class SeatedPage(InnerPage):
 
     def _line(self, party: PartyView) -> Line:
         stand = self.stand
-        minutes = phrases.minutes_between(party.seated_at or stand.now, stand.now)
-        title = f"{phrases.table(party.tables)} · {party.name} ({party.size}) · {minutes} min"
+        minutes = notation.minutes_between(party.seated_at or stand.now, stand.now)
+        title = f"{notation.table(party.tables)} · {party.name} ({party.size}) · {minutes} min"
         chips = party_chips(party, stand.evening)
         return Line(party.id, title, chips=chips, act=stand.opens(PartyPage, party.id))
 
@@ -132,7 +132,7 @@ class FinishedPage(InnerPage):
         return Line(
             party.id,
             f"{party.name} ({party.size})",
-            phrases.dotted(outcome(party), ended, phrases.table(party.tables)),
+            notation.dotted(outcome(party), ended, notation.table(party.tables)),
             "no_show" if gave_up else "tick",
             buttons=(put_back(stand, party),) if gave_up else (),
             act=stand.opens(PartyPage, party.id),

@@ -4,6 +4,7 @@ import datetime as dt
 import uuid
 from itertools import groupby
 
+from broker import notation
 from broker.messages.standby import (
     OfferView,
     RequestView,
@@ -20,7 +21,6 @@ from broker.messages.standby import (
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import GuestForm
 from kiosk.pages.when import When
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Chip, Line, Tone, act, choice, heading
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import FormView, SheetView
@@ -43,27 +43,27 @@ def standby_lines(stand: Stand) -> tuple[Line, ...]:
     lines += [heading("Open slots"), *offered] if offered else []
     live = sorted((r for r in standby.requests if r.stage not in OVER), key=lambda r: r.date)
     for day, requests in groupby(live, lambda request: request.date):
-        lines.append(heading(f"On standby: {phrases.day_name(day, stand.today)}"))
+        lines.append(heading(f"On standby: {notation.day_name(day, stand.today)}"))
         lines += [_request(stand, request) for request in requests]
     return tuple(lines)
 
 
 def _slot_title(stand: Stand, slot: SlotView) -> str:
-    day = phrases.day_name(slot.starts.astimezone(stand.evening.zone).date(), stand.today)
+    day = notation.day_name(slot.starts.astimezone(stand.evening.zone).date(), stand.today)
     return f"{day} {stand.evening.clock(slot.starts)}"
 
 
 def _won(stand: Stand, slot: SlotView, winner: RequestView) -> Line:
     title = f"{_slot_title(stand, slot)} · {winner.name} ({winner.size})"
-    detail = phrases.dotted(stand.evening.spoken(winner.mobile), phrases.table(slot.tables))
+    detail = notation.dotted(stand.evening.spoken(winner.mobile), notation.table(slot.tables))
     done = f"The booking for {winner.name} is entered"
     entered = stand.button("Entered", StandbyEntered(slot=slot.id), done, tone=Tone.GO, filled=True)
     return Line(f"slot {slot.id}", title, detail, "tick", Tone.GO, buttons=(entered,))
 
 
 def _open(stand: Stand, slot: SlotView) -> list[Line]:
-    seats = phrases.count(slot.seats, "seat")
-    title = phrases.dotted(_slot_title(stand, slot), seats, phrases.table(slot.tables))
+    seats = notation.count(slot.seats, "seat")
+    title = notation.dotted(_slot_title(stand, slot), seats, notation.table(slot.tables))
     withdraw = stand.button("Withdraw", StandbyWithdraw(slot=slot.id), "The slot is withdrawn")
     line = Line(f"slot {slot.id}", title, slot.status, "clock", Tone.WARN, buttons=(withdraw,))
     return [line, *(_offer(stand, offer) for offer in slot.offers)]
@@ -72,7 +72,7 @@ def _open(stand: Stand, slot: SlotView) -> list[Line]:
 def _offer(stand: Stand, offer: OfferView) -> Line:
     left = "The text has not gone yet"
     if offer.expires_at:
-        left = f"{phrases.countdown(stand.now, offer.expires_at)} left to answer"
+        left = f"{notation.countdown(stand.now, offer.expires_at)} left to answer"
     buttons = (
         stand.button("Said yes", StandbyAnswer(request=offer.request, accept=True), tone=Tone.GO),
         stand.button("Said no", StandbyAnswer(request=offer.request, accept=False)),
@@ -82,12 +82,12 @@ def _offer(stand: Stand, offer: OfferView) -> Line:
 
 def _request(stand: Stand, request: RequestView) -> Line:
     earliest, latest = (
-        phrases.time_of_day(end, stand.board.country) for end in (request.earliest, request.latest)
+        notation.time_of_day(end, stand.board.country) for end in (request.earliest, request.latest)
     )
-    detail = phrases.dotted(
+    detail = notation.dotted(
         "Has an offer" if request.stage is StandbyStage.SPACE_OFFERED else "",
         f"{earliest} to {latest}",
-        f"± {phrases.count(request.flexible_days, 'day')}" if request.flexible_days else "",
+        f"± {notation.count(request.flexible_days, 'day')}" if request.flexible_days else "",
         stand.evening.spoken(request.mobile),
         request.note,
     )
@@ -153,7 +153,9 @@ class RequestForm(GuestForm):
         choices = [
             self._when.button(),
             Button("Until", act(self._widen), until),
-            Button("Flexible", act(self._loosen), f"± {phrases.count(self._flexible_days, 'day')}"),
+            Button(
+                "Flexible", act(self._loosen), f"± {notation.count(self._flexible_days, 'day')}"
+            ),
         ]
         hint = Chip(f"They are texted if a table opens: {self._when} to {until}")
         return self.guest_form("Mobile", (hint,), self.choices_and_confirm(choices))

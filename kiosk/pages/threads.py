@@ -1,5 +1,6 @@
 """Conversations with guests: the list of them, one thread, and writing in it."""
 
+from broker import notation
 from broker.messages.base import Answer
 from broker.messages.conversation import (
     Chat,
@@ -14,7 +15,6 @@ from broker.messages.vocabulary import Delivery
 from broker.segments import count_segments
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import Form
-from kiosk.stand import phrases
 from kiosk.stand.badges import DELIVERIES
 from kiosk.stand.pieces import Button, Chip, Line, Tone
 from kiosk.stand.stand import Page, Stand
@@ -43,9 +43,9 @@ class ThreadsPage(Page):
         name = thread.name or self.stand.evening.spoken(thread.mobile)
         said = " ".join(thread.last_body.split())
         preview = said[:PREVIEW_CHARACTERS] + ("…" if len(said) > PREVIEW_CHARACTERS else "")
-        detail = phrases.dotted(phrases.ago(thread.last_at, self.stand.now), preview)
+        detail = notation.dotted(notation.ago(thread.last_at, self.stand.now), preview)
         opens = self.stand.opens(ThreadPage, thread.id, name)
-        return Line(thread.id, phrases.dotted(name, state), detail, icon, tone, act=opens)
+        return Line(thread.id, notation.dotted(name, state), detail, icon, tone, act=opens)
 
 
 def _most_pressing_first(thread: ThreadView) -> tuple[bool, bool, float]:
@@ -102,7 +102,7 @@ class ThreadPage(InnerPage):
         return ChatView(bar, tuple(self._bubble(*each) for each in enumerate(chat.lines)), empty)
 
     def _bubble(self, index: int, line: ChatLine) -> Bubble:
-        caption = phrases.dotted(
+        caption = notation.dotted(
             self.stand.evening.clock(line.at),
             "" if line.from_guest else line.by or "Automatic",
             DELIVERIES[line.delivery].label if line.delivery else "",
@@ -139,7 +139,7 @@ class WriteForm(Form):
         return self.sends("Send", ThreadWrite(thread=self._id, body=self.text.strip()), "")
 
     def view(self) -> FormView:
-        hint = Chip(f"Goes as {phrases.count(count_segments(self.text), 'text')}")
+        hint = Chip(f"Goes as {notation.count(count_segments(self.text), 'text')}")
         if not self.stand.board.link_up:
             hint = Chip("The internet is down, so this will wait. Call them.", Tone.WARN, "phone")
         rows = self.choices_and_confirm([])

@@ -2,8 +2,8 @@
 
 import datetime as dt
 
+from broker import notation
 from kiosk.pages.base import InnerPage
-from kiosk.stand import phrases
 from kiosk.stand.pieces import Button, Tone, act, choice
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import ButtonRows, SheetView, in_rows
@@ -33,7 +33,7 @@ class When:
         at, country = self.instant, self._stand.board.country
         hours = [
             choice(
-                phrases.time_of_day(dt.time(hour), country).replace(":00 ", " "),
+                notation.time_of_day(dt.time(hour), country).replace(":00 ", " "),
                 hour == at.hour,
                 act(self._set, at.replace(hour=hour)),
             )
@@ -61,7 +61,7 @@ class When:
         )
 
     def _day(self) -> str:
-        return phrases.day_name(self.instant.date(), self._stand.today)
+        return notation.day_name(self.instant.date(), self._stand.today)
 
     def _set(self, instant: dt.datetime) -> None:
         self.instant = instant

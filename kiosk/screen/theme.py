@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kiosk.stand.pieces import Tone
+from broker.notation import COLOURS
 
 Colour = tuple[float, float, float, float]
 
@@ -44,12 +44,4 @@ class Palette:
     """A background on which `ink` reads well."""
 
 
-TONES = {
-    Tone.PLAIN: Palette(TEXT, RAISED),
-    Tone.QUIET: Palette(MUTED, _colour("1d242f")),
-    Tone.PRIMARY: Palette(_colour("7ab8ff"), _colour("172c47")),
-    Tone.GO: Palette(_colour("52dba2"), _colour("12352b")),
-    Tone.WARN: Palette(_colour("ffbd55"), _colour("3a2b11")),
-    Tone.DANGER: Palette(_colour("ff8a85"), _colour("421b1f")),
-    Tone.SPECIAL: Palette(_colour("c6abff"), _colour("2c2447")),
-}
+TONES = {tone: Palette(_colour(ink), _colour(wash)) for tone, (ink, wash) in COLOURS.items()}

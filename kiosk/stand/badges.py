@@ -1,8 +1,8 @@
 """What shows beside a party's name without a tap, most urgent first."""
 
+from broker import notation
 from broker.boards import PartyView
 from broker.messages.vocabulary import Arrival, Badge, Delivery, Seating, Stage
-from kiosk.stand import phrases
 from kiosk.stand.evening import Evening
 from kiosk.stand.pieces import Chip, Tone
 
@@ -63,7 +63,7 @@ def _how_to_reach(party: PartyView, evening: Evening) -> Chip:
 
 def _news(party: PartyView, evening: Evening) -> list[Chip]:
     thread = evening.party_threads.get(party.id)
-    tables = phrases.joined(party.next_up)
+    tables = notation.joined(party.next_up)
     possible = (
         (party.on_way, Chip("On the way", Tone.GO, short="Coming")),
         (party.running_late, Chip("Running late", Tone.WARN, short="Late")),
@@ -78,9 +78,9 @@ def _wishes(party: PartyView) -> list[Chip]:
     if party.at_bar:
         chips.append(Chip("At the bar", short="At bar"))
     if party.seating not in _NAMED_BY_A_BADGE:
-        chips.append(Chip(phrases.plainly(party.seating), short=phrases.plainly(party.seating)))
+        chips.append(Chip(notation.plainly(party.seating), short=notation.plainly(party.seating)))
     if party.high_chairs:
-        label = phrases.count(party.high_chairs, "high chair")
+        label = notation.count(party.high_chairs, "high chair")
         chips.append(Chip(label, icon="chair", short=str(party.high_chairs)))
     if party.notes:
         chips.append(Chip("Note", icon="note", short=""))

@@ -4,11 +4,10 @@ from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
-from broker import phone
+from broker import notation, phone
 from broker.boards import PartyView, StaffBoard, TableView
 from broker.messages.conversation import ThreadView
 from broker.messages.reservations import AdviceView
-from kiosk.stand import phrases
 
 NO_BOARD_YET = StaffBoard(
     version=-1, at=datetime.fromtimestamp(0, UTC), restaurant="", timezone="UTC", country=""
@@ -76,7 +75,7 @@ class Evening:
         if moment is None:
             return ""
         local = moment.astimezone(self.zone).time()
-        return phrases.time_of_day(local, self.board.country, brief=brief)
+        return notation.time_of_day(local, self.board.country, brief=brief)
 
     def spoken(self, mobile: str | None) -> str:
         return _spoken(mobile, self.board.country) if mobile else ""

@@ -7,20 +7,11 @@ None has a repr: Kivy formats every value that it binds, which is slow, and they
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import TypeVarTuple
 
+from broker.notation import Tone as Tone
+
 Arguments = TypeVarTuple("Arguments")
-
-
-class Tone(Enum):
-    PLAIN = auto()
-    QUIET = auto()
-    PRIMARY = auto()
-    GO = auto()
-    WARN = auto()
-    DANGER = auto()
-    SPECIAL = auto()
 
 
 @dataclass(frozen=True, repr=False)

@@ -101,7 +101,7 @@ def test_what_cannot_be_right_is_refused(evening):
         book(evening, tables=["99"])
     book(evening, minutes=24 * 60)
     assert states(evening) == ["upcoming"]
-    with pytest.raises(Refusal, match="is for Sat 09 Jan"):
+    with pytest.raises(Refusal, match="is for Sat 9 Jan"):
         evening.do("reservation.arrive", reservation="r", party="chen")
     evening.do("reservation.cancel", reservation="r")
     with pytest.raises(Refusal, match="marked cancelled"):

@@ -81,7 +81,7 @@ def test_a_friday_at_half_past_seven():
     ]
     assert "Takes section B from 38% to 56%" in moves["chen"].reasons
     assert [section.covers for section in evening.board().sections] == [24, 12, 22]
-    assert "at 19:40" in evening.happened("alert.raised", audience="kitchen")[-1].message
+    assert "at 7:40 pm" in evening.happened("alert.raised", audience="kitchen")[-1].message
 
 
 class TestBrokenQuotesFirst:
@@ -148,7 +148,7 @@ class TestKitchenPacing:
 
         (alert,) = evening.happened("alert.raised", audience="kitchen")
         (slip,) = evening.happened("slip.queued")
-        assert "6 at 20:00" in alert.message and "6 at 20:00" in slip.text
+        assert "6 at 8:00 pm" in alert.message and "6 at 20:00" in slip.text
 
     def test_the_kitchen_is_not_warned_early_of_a_party_quoted_a_long_wait(self):
         evening = room(table("1", 6))

@@ -1,0 +1,91 @@
+"""The rule for a house that has been put back to an earlier time.
+
+Whatever it was about to send has most likely been sent since, so none of it goes.
+"""
+
+from datetime import datetime
+
+from appliance.house import House
+from appliance.outbox.texts import settle
+from appliance.rulebook import Rulebook
+from appliance.shift.alerts import clear_alert, raise_alert
+from appliance.shift.deadlines import clear_deadline
+from appliance.shift.model import DeadlineKind
+from appliance.standby.model import SlotStage
+from appliance.standby.requests import forget
+from appliance.standby.slots import close
+from appliance.waitlist.model import FINISHED
+from appliance.wording.catalogue import day_and_time
+from broker.messages.base import Command
+from broker.messages.kinds import AlertKind
+from broker.messages.tickets import TicketReprint
+from broker.messages.vocabulary import Audience, Delivery
+
+rules = Rulebook()
+
+
+class WentBack(Command):
+    type: str = "store.went_back"
+    to: datetime
+
+
+@rules.on(WentBack)
+def resume_from_backup(house: House, command: WentBack) -> None:
+    slots_withdrawn = _withdraw_open_slots(house)
+    _silence_deadlines(house)
+    _drop_tickets(house)
+    for text in house.outbox:
+        settle(house, text, Delivery.EXPIRED)
+    for action in house.undoable:
+        house.undoable.discard(action.id)
+    when = day_and_time(house.site, command.to)
+    message = f"Restored from the backup of {when}. Check the list and the floor against the room."
+    if slots_withdrawn:
+        message += " Standby slots were withdrawn: open again any that are still free."
+    raise_alert(house, Audience.HOST, AlertKind.RESTORED, message, urgent=True, minutes=None)
+
+
+def _withdraw_open_slots(house: House) -> bool:
+    """Someone may have won one since, and a slot has one winner."""
+    open_slots = [slot for slot in house.slots if slot.stage is SlotStage.OPEN]
+    for slot in open_slots:
+        close(house, slot, SlotStage.WITHDRAWN)
+    return bool(open_slots)
+
+
+def _silence_deadlines(house: House) -> None:
+    """A party's timers send nothing once missed. The others would send their text however late."""
+    for deadline in house.deadlines:
+        overdue = deadline.due <= house.now
+        if overdue and deadline.kind == DeadlineKind.REQUEST_EXPIRES:
+            forget(house, house.requests[deadline.subject])
+        elif overdue and deadline.kind in (DeadlineKind.ASK_FOR_RATING, DeadlineKind.SLOT_OUTCOME):
+            house.deadlines.discard(deadline.id)
+            if deadline.kind == DeadlineKind.ASK_FOR_RATING:
+                house.ratings.discard(deadline.subject)
+        elif deadline.subject in house.parties:
+            deadline.missed = True
+
+
+def _drop_tickets(house: House) -> None:
+    for ticket in house.tickets:
+        house.tickets.discard(ticket.id)
+        clear_alert(house, AlertKind.TICKET_ALARM, ticket.id)
+        for kind in (DeadlineKind.TICKET_ALARM, DeadlineKind.SLIP_EXPIRES):
+            clear_deadline(house, kind, ticket.id)
+        party = house.parties.get(ticket.party)
+        if party is not None and party.stage not in FINISHED:
+            party.ticket = "unconfirmed"
+            raise_alert(
+                house,
+                Audience.HOST,
+                AlertKind.TICKET_UNKNOWN,
+                f"The allergy ticket for {party.label} may not have printed. Ask the kitchen.",
+                party=party,
+                urgent=True,
+                actions={"Print it again": TicketReprint(party=party.id)},
+                true_while=(party.stage,),
+            )
+
+
+let_bygones_be = resume_from_backup

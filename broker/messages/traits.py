@@ -1,0 +1,55 @@
+"""What a command's class declares about it: who may send it, and what follows from it."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from broker.messages.vocabulary import Role
+
+
+class Kind(StrEnum):
+    """A kind of account."""
+
+    HUB = "hub"
+    KIOSK = "kiosk"
+    WEB = "web"
+    PRINTER = "printer"
+    CLOUDLINK = "cloudlink"
+    HANDHELD = "handheld"
+    BRIDGE = "bridge"
+    """Turns ready-made buttons' messages into commands."""
+    BUTTON = "button"
+    """A ready-made button, or Zigbee2MQTT."""
+    TILL = "till"
+    CONSOLE = "console"
+    """The `hoststand` command on the appliance itself."""
+
+
+OFFICE = (Kind.WEB, Kind.CONSOLE)
+STAND = (Kind.KIOSK, *OFFICE)
+BUTTONS = (Kind.HANDHELD, Kind.BRIDGE)
+
+
+class Export(Enum):
+    """How a night's export holds a command."""
+
+    NEVER = auto()
+    AS_SENT = auto()
+    AS_BOOKINGS = auto()
+    """As the bookings that it changed, each under its own night."""
+    AS_EFFECTS = auto()
+    """It is a guest's own words, so only as what they caused."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    senders: tuple[Kind, ...] = ()
+    """With none, only the hub itself or a replay can give the command."""
+    role: Role = Role.MANAGER
+    """The least that someone signed in must be to send it, or to undo it."""
+    export: Export = Export.NEVER
+    moves_estimates: bool = False
+
+
+HOST_MOVE = Traits(STAND, Role.HOST, Export.AS_SENT, moves_estimates=True)
+SERVER_MOVE = Traits(STAND, Role.SERVER, Export.AS_SENT, moves_estimates=True)
+GUEST_MOVE = Traits((Kind.CLOUDLINK,), export=Export.AS_EFFECTS, moves_estimates=True)
