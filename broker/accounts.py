@@ -22,7 +22,7 @@ class Rights:
 
 
 _PAGER_READS = (topics.HANDHELD_BOARD, topics.PAGER_SETTINGS)
-_BUTTON_TOPICS = (topics.ZIGBEE2MQTT, topics.SHELLY, *topics.TASMOTA)
+_BUTTON_TOPICS = topics.BUTTONS
 _EVERYTHING = (f"{topics.ROOT}/#",)
 
 _READS = {

@@ -15,7 +15,9 @@ PAGER_SETTINGS = f"{ROOT}/settings/pager"
 # Ready-made buttons keep their makers' topics.
 ZIGBEE2MQTT = "zigbee2mqtt/#"
 SHELLY = "shellies/#"
+SHELLY_GEN2 = ("+/events/rpc", "+/online")
 TASMOTA = ("stat/#", "tele/#")
+BUTTONS = (ZIGBEE2MQTT, SHELLY, *SHELLY_GEN2, *TASMOTA)
 
 
 def command(account: str) -> str:

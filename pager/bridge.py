@@ -16,6 +16,7 @@ from pager.presses import Memory, Presses, random_id, remember
 
 LOW_BATTERY_PERCENT = 20
 UNKNOWN_BUTTONS_REMEMBERED = 20
+MENTION_AGAIN_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ class Bridge:
         self._clock = clock
         self._board: HandheldBoard | None = None
         self._away: set[str] = set()
-        self._unknown: set[tuple[str, int]] = set()
+        self._mentioned: dict[str, float] = {}
         self._presses = Presses(notebook, hub, lambda accepted: None, new_id)
 
     @property
@@ -49,19 +50,26 @@ class Bridge:
         self._presses.see(board, {button.table for button in self._buttons})
 
     def hear(self, topic: str, payload: bytes, retained: bool) -> None:
-        report = readymade.read(topic, payload)
-        if report is None:
-            return
+        for report in readymade.read_all(topic, payload):
+            self._hear(report, retained)
+
+    def _hear(self, report: readymade.Report, retained: bool) -> None:
         on_device = [button for button in self._buttons if button.name == report.device]
         pressed = [button for button in on_device if button.key == report.key]
         if on_device:
             self._note_health(report)
-        if not pressed:
-            self._mention_unknown(report)
         # A retained message is the broker repeating an old press.
-        elif self._is_news(report) and report.gesture and not retained:
+        if (pressed and not self._is_news(report)) or retained:
+            return
+        named = f"name = {report.device[:60]!r} and key = {report.key}"
+        if not report.understood:
+            self._mention(f"The action {report.action[:60]!r} is not understood, from {named}")
+        elif report.gesture and not pressed:
+            self._mention(f"No [[button]] in the site file has {named}")
+        elif report.gesture:
             for button in pressed:
-                self._presses.take(button.table, report.gesture, self._clock())
+                if not self._presses.take(button.table, report.gesture, self._clock()):
+                    self._mention(f"A press for table {button.table} was lost: no word of the hub")
 
     def checks(self) -> list[Check]:
         checks = [self._check(button) for button in self._buttons]
@@ -80,7 +88,7 @@ class Bridge:
     def _note_health(self, report: readymade.Report) -> None:
         if report.online is False:
             self._away.add(report.device)
-        elif report.online or report.gesture:
+        elif report.online or report.action:
             self._away.discard(report.device)
         if report.battery_percent is not None and 0 <= report.battery_percent <= 100:
             batteries = self._notebook.page.batteries | {report.device: report.battery_percent}
@@ -94,10 +102,12 @@ class Bridge:
         remember(self._notebook, shelly_counts=counts | {key: report.count})
         return counts.get(key) != report.count
 
-    def _mention_unknown(self, report: readymade.Report) -> None:
-        """Pressing a new button and reading the log is how its name is found."""
-        button = (report.device[:60], report.key)
-        has_room = len(self._unknown) < UNKNOWN_BUTTONS_REMEMBERED
-        if report.gesture and has_room and button not in self._unknown:
-            self._unknown.add(button)
-            log.info("No [[button]] in the site file has name = %r and key = %d", *button)
+    def _mention(self, line: str) -> None:
+        """Log why a press did nothing, without letting a chatty device fill the log."""
+        now = self._clock()
+        self._mentioned = {
+            said: at for said, at in self._mentioned.items() if now - at < MENTION_AGAIN_SECONDS
+        }
+        if line not in self._mentioned and len(self._mentioned) < UNKNOWN_BUTTONS_REMEMBERED:
+            self._mentioned[line] = now
+            log.info("%s", line)

@@ -21,7 +21,7 @@ def serve(login: Login, state: Path, stop: threading.Event) -> None:
     inbox = Inbox(client)
     bridge = Bridge(Notebook(Memory(), state / "presses.json"), inbox, time.monotonic)
     inbox.follow(bridge.configure, bridge.see)
-    for topic in (topics.ZIGBEE2MQTT, topics.SHELLY, *topics.TASMOTA):
+    for topic in topics.BUTTONS:
         client.subscribe_raw(topic, inbox.later(bridge.hear, sheddable=True))
     watchdog = Watchdog()
     with client:

@@ -84,6 +84,9 @@ class Presses:
             self._latest[table] = (gesture, now)
             remember(self._notebook, unanswered=(*self.unanswered, press))
             self._send(press)
+        elif gesture is Gesture.HOLD:
+            # A Hue switch repeats its hold for as long as the finger stays down.
+            self._latest[table] = (gesture, now)
         return True
 
     def _repeats(self, table: str, turn: int, gesture: Gesture, now: float) -> bool:

@@ -62,6 +62,18 @@ def test_an_anonymous_client_gets_nothing(restaurant):
     assert verdicts == ["Not authorized"]
 
 
+def test_a_second_generation_shelly_reaches_the_bridge(restaurant):
+    heard = []
+    bridge = restaurant.connect("bridge")
+    for topic in topics.BUTTONS:
+        bridge.subscribe_raw(topic, lambda topic, payload, retained: heard.append(topic))
+
+    with restaurant.broker.client("button") as shelly:
+        until(lambda: shelly.publish("shellyplusi4-c4/events/rpc", b"{}") or heard)
+
+    assert heard[0] == "shellyplusi4-c4/events/rpc"
+
+
 def test_a_handheld_cannot_read_a_number(restaurant):
     heard = []
     handheld = restaurant.connect("handheld-ana")

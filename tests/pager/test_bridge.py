@@ -1,3 +1,4 @@
+import json
 import logging
 
 import pytest
@@ -17,6 +18,9 @@ BUTTONS = [
     ButtonSettings(name="patio/one", key=2, table="12"),
     ButtonSettings(name="shellybutton1-A4", table="11"),
     ButtonSettings(name="bar", key=2, table="31"),
+    ButtonSettings(name="patio/one", key=4, table="31"),
+    ButtonSettings(name="shellyplusi4-c4", key=2, table="12"),
+    ButtonSettings(name="shellyplusi4-c4/bthomedevice:200", table="31"),
 ]
 ZIGBEE, SHELLY = "zigbee2mqtt/patio/one", "shellies/shellybutton1-A4/input_event/0"
 
@@ -62,6 +66,71 @@ def floor():
 )
 def test_each_maker_s_press_is_stamped_with_the_turn(floor, topic, payload, command, table):
     assert floor.hear(topic, payload) == [(f"table.{command}", table, 3)]
+
+
+@pytest.mark.parametrize(
+    ("actions", "command", "table"),
+    [
+        # IKEA SOMRIG
+        ("1_initial_press 1_short_release", "release", "11"),
+        ("2_initial_press 2_double_press", "release", "12"),
+        ("1_initial_press 1_long_press 1_long_release", "unrelease", "11"),
+        # Hue dimmer
+        ("on_press on_press_release", "release", "11"),
+        ("off_press off_press_release", "release", "31"),
+        ("up_press" + " up_hold" * 9 + " up_hold_release", "unrelease", "12"),
+        # Aqara rocker
+        ("single_left", "release", "11"),
+        ("hold_right", "unrelease", "12"),
+        # Sonoff SNZB-01M
+        ("single_button_1 double_button_1", "release", "11"),
+        ("long_button_4", "unrelease", "31"),
+    ],
+)
+def test_one_press_is_one_command_however_many_actions_it_makes(
+    floor, caplog, actions, command, table
+):
+    caplog.set_level(logging.INFO)
+    for action in actions.split():
+        floor.clock.now += 0.8
+        before = len(floor.hub.commands)
+        floor.bridge.hear(ZIGBEE, json.dumps({"action": action}).encode(), False)
+        floor.hub.answer(*[True] * (len(floor.hub.commands) - before))
+
+    assert floor.hub.heard("table") == [(f"table.{command}", table)]
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize(
+    ("component", "events", "command", "table"),
+    [
+        ("input:1", "btn_down btn_up single_push", "release", "12"),
+        ("input:1", "btn_down long_push btn_up", "unrelease", "12"),
+        ("bthomedevice:200", "single_push", "release", "31"),
+    ],
+)
+def test_a_second_generation_shelly_s_press_is_found_among_its_events(
+    floor, component, events, command, table
+):
+    events = [{"component": component, "event": event, "ts": 1.5} for event in events.split()]
+    events.insert(0, {"component": "sys", "event": "config_changed"})
+    frame = {"src": "shellyplusi4-c4", "method": "NotifyEvent", "params": {"events": events}}
+
+    heard = floor.hear("shellyplusi4-c4/events/rpc", json.dumps(frame))
+
+    assert heard == [(f"table.{command}", table, 3)]
+    floor.hear("shellyplusi4-c4/online", "false")
+    assert floor.troubles == [("Away", ("12",))]
+
+
+def test_an_action_that_is_not_understood_is_logged_whatever_came_before(floor, caplog):
+    caplog.set_level(logging.INFO)
+    for number in range(500):
+        floor.bridge.hear("zigbee2mqtt/dial", b'{"action":"rotate_%d"}' % number, False)
+    assert len(caplog.records) == 20
+
+    assert floor.hear(ZIGBEE, '{"action":"shake"}') == []
+    assert "'shake' is not understood, from name = 'patio/one'" in caplog.text
 
 
 @pytest.mark.parametrize(
