@@ -24,6 +24,13 @@ SILENT = Check(
     detail="No speaker was found, so alerts and the allergy alarm are silent",
     fix="Plug in a USB speaker, then restart the appliance.",
 )
+TOUCH = Check(name="Touch", ok=True)
+NO_TOUCH = Check(
+    name="Touch",
+    ok=False,
+    detail="No touch panel was found, so the screen will not answer a finger",
+    fix="Check the screen's ribbon, with the power off. A monitor needs its USB cable too.",
+)
 
 
 def serve(
@@ -37,7 +44,7 @@ def serve(
     """Run on the main thread until the window closes or SIGTERM comes."""
     prepare_kivy(fullscreen, size, rotation)
     client = Client(login)
-    loop = open_screen(client, Stand(client), diagonal_inches)
+    loop = open_screen(client, Stand(client), diagonal_inches, needs_touch=fullscreen)
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, lambda *details: loop.stop())
     with client:
@@ -50,6 +57,8 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
         KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1", KIVY_LOG_MODE="PYTHON"
     )
     os.environ["KIVY_WINDOW"] = "sdl2"
+    # `Fingers` hands each touch to Kivy. Under a desktop, SDL would send it again as a click.
+    os.environ["SDL_TOUCH_MOUSE_EVENTS"] = "0"
     if sys.platform == "linux":
         # Left to choose, SDL settles for drawing where nobody can see, and all looks well.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,wayland,kmsdrm")
@@ -66,6 +75,7 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
         "minimum_width": theme.SMALLEST_SCREEN_DP[1],
         "minimum_height": theme.SMALLEST_SCREEN_DP[1],
         "multisamples": 0,
+        "vsync": 1,  # Unsynchronised page flips have garbled the official display.
         "allow_screensaver": 0,
         "maxfps": 0,  # The loop paces itself.
     }
@@ -76,7 +86,9 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
     Config.set("input", "mouse", "mouse,disable_multitouch,disable_hover")
 
 
-def open_screen(client: Client, stand: Stand, diagonal_inches: float) -> "Loop":
+def open_screen(
+    client: Client, stand: Stand, diagonal_inches: float, *, needs_touch: bool = False
+) -> "Loop":
     from kivy.core.window import Window
 
     if Window is None:
@@ -85,9 +97,16 @@ def open_screen(client: Client, stand: Stand, diagonal_inches: float) -> "Loop":
 
     client.subscribe(topics.STAFF_BOARD, StaffBoard, stand.hear_board)
     client.watch_hub(stand.hear_hub)
+    checks: dict[str, Check | None] = {}
+
+    def report(**changed: Check | None) -> None:
+        checks.update(changed)
+        client.report(filter(None, checks.values()))
+
     return Loop(
         stand,
         diagonal_inches,
         connection_problem=lambda: client.problem,
-        on_sound=lambda heard: client.report(() if heard else (SILENT,)),
+        on_sound=lambda heard: report(sound=None if heard else SILENT),
+        on_panel=lambda there: report(touch=TOUCH if there else NO_TOUCH if needs_touch else None),
     )

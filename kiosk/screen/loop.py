@@ -20,6 +20,7 @@ from broker.watchdog import Watchdog
 from kiosk.pages.alerts import for_the_stand
 from kiosk.pages.frame import picture
 from kiosk.screen import theme
+from kiosk.screen.fingers import LONGEST_TOUCH_SECONDS, Fingers, panel_is_there
 from kiosk.screen.layouts import Screen
 from kiosk.screen.sound import Speaker
 from kiosk.stand.chimes import Chimes
@@ -29,8 +30,6 @@ from kiosk.stand.stand import Stand
 FRAME_SECONDS = 1 / 60
 IDLE_POLL_SECONDS = 0.04
 LIVELY_SECONDS = 2.0
-LONGEST_TOUCH_SECONDS = 10.0
-"""Anything on the screen for longer is a menu or a spill, and must not hold back an alarm."""
 
 KEYS = {8: BACKSPACE, 13: ENTER, 271: ENTER}
 
@@ -44,12 +43,13 @@ class Loop:
         diagonal_inches: float,
         connection_problem: Callable[[], str],
         on_sound: Callable[[bool], object],
+        on_panel: Callable[[bool], object] = lambda there: None,
     ) -> None:
         self.stand = stand
         self._diagonal_inches = diagonal_inches
         self.screen = self._screen_to_fit()
         self._connection_problem = connection_problem
-        self._on_sound = on_sound
+        self._on_sound, self._on_panel = on_sound, on_panel
         self._chimes, self._speaker = Chimes(), Speaker()
         self._fingers: dict[Any, float] = {}
         self._lively_until = 0.0
@@ -60,6 +60,7 @@ class Loop:
         Window.bind(on_motion=self._feel, on_textinput=self._hear_text, on_key_down=self._hear_key)
         # Where nothing paces the frames, a software renderer queues up hundreds of megabytes.
         Window.bind(on_flip=lambda window: glFinish())
+        EventLoop.add_input_provider(Fingers())
         runTouchApp(self.screen, embedded=True)
         # A full collection over all that Kivy has loaded would drop three frames.
         gc.freeze()
@@ -111,6 +112,7 @@ class Loop:
         if news and not self._held():
             self._drawn_in_second = second
             self.stand.catch_up()
+            self._on_panel(panel_is_there())
             if chime := self._chimes.due(for_the_stand(self.stand), time.monotonic()):
                 self._on_sound(self._speaker.play(chime))
         elif not self._touched:

@@ -21,7 +21,15 @@ PATIENCE_SECONDS = 30
 
 
 class RunningKiosk:
-    def __init__(self, login, size=(800, 480), now=None, diagonal_inches=7.0, environment=None):
+    def __init__(
+        self,
+        login,
+        size=(800, 480),
+        now=None,
+        diagonal_inches=7.0,
+        environment=None,
+        needs_touch=False,
+    ):
         """With `now`, the kiosk's clock stands still at that instant."""
         self.taps = 0
         self._environment = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
@@ -31,6 +39,7 @@ class RunningKiosk:
             "size": size,
             "now": now and now.isoformat(),
             "diagonal_inches": diagonal_inches,
+            "needs_touch": needs_touch,
         }
 
     def __enter__(self):

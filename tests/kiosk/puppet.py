@@ -1,7 +1,9 @@
 """The far end of `driver.py`: the real kiosk, with a finger and an eye worked over stdin."""
 
+import ctypes
 import json
 import queue
+import struct
 import sys
 import threading
 import time
@@ -27,11 +29,11 @@ class Puppet:
     def __init__(self, loop):
         from kivy.core.window import Window
 
+        from kiosk.screen import fingers, scrolling, tapping
         from kiosk.screen import loop as looping
-        from kiosk.screen import scrolling, tapping
 
         self.loop, self.window = loop, Window
-        self.clock = looping.time = scrolling.time = tapping.time = FingerClock()
+        self.clock = looping.time = fingers.time = scrolling.time = tapping.time = FingerClock()
 
     def _painted(self):
         """What is in sight, with the part of it that no scrolling list hides."""
@@ -97,6 +99,25 @@ class Puppet:
     def tap_at(self, x, y):
         self.press(x, y)
         self.lift(x, y)
+
+    def finger(self, phase, number, x, y):
+        """As SDL reports a bare panel: fractions of the unturned glass, and no mouse event."""
+        from kiosk.screen.fingers import sdl
+
+        kind = {"down": 0x700, "up": 0x701, "move": 0x702}[phase]
+        event = struct.pack("IIqqff24x", kind, 0, 1, number, x, y)
+        assert sdl.SDL_PushEvent(ctypes.create_string_buffer(event)) == 1
+        self.loop.turn()
+
+    def sdl_settings(self):
+        from kivy.config import Config
+
+        from kiosk.screen.fingers import sdl
+
+        return {
+            "copies_fingers_to_the_mouse": sdl.SDL_GetHintBoolean(b"SDL_TOUCH_MOUSE_EVENTS", 1),
+            "vsync": Config.get("graphics", "vsync"),
+        }
 
     def tap_if_still(self, target):
         still_there = target in self.targets()
@@ -186,7 +207,9 @@ def main():
     stand = Stand(client)
     if settings["now"]:
         stand = Stand(client, clock=lambda: datetime.fromisoformat(settings["now"]))
-    loop = open_screen(client, stand, settings["diagonal_inches"])
+    loop = open_screen(
+        client, stand, settings["diagonal_inches"], needs_touch=settings["needs_touch"]
+    )
     puppet, requests = Puppet(loop), queue.SimpleQueue()
 
     def listen():
