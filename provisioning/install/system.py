@@ -25,7 +25,10 @@ PACKAGES = {
     "handheld": ("python3-lgpio", "libnss-mdns"),
 }
 
-_BOUNDED_LOGS = "[Journal]\nSystemMaxUse=100M\nRuntimeMaxUse=20M\nMaxRetentionSec=14day\n"
+# Left to itself, Raspberry Pi OS forgets its logs at each boot, and so what led up to a crash.
+_BOUNDED_LOGS = (
+    "[Journal]\nStorage=persistent\nSystemMaxUse=100M\nRuntimeMaxUse=20M\nMaxRetentionSec=14day\n"
+)
 # The Pi's hardware watchdog counts no further than 15 seconds.
 _REBOOT_WHEN_FROZEN = "[Manager]\nRuntimeWatchdogSec=14\n"
 # ALSA plays on card 0, which a Pi gives to its headphone jack or HDMI. The alarm would then sound
@@ -84,6 +87,10 @@ def offer_https(machine: Machine) -> None:
 
 def take_a_name(machine: Machine, name: str) -> None:
     """Avahi answers to the host's name, with `.local` after it."""
+    # From Trixie on, cloud-init puts Imager's name back at each boot, in /etc/hosts too.
+    machine.write(
+        "/etc/cloud/cloud.cfg.d/99-hoststand.cfg", f'preserve_hostname: true\nfqdn: "{name}"\n'
+    )
     if machine.read("/etc/hostname").strip() == name:
         return
     others = re.sub(r"(?m)^127\.0\.1\.1\s.*\n?", "", machine.read("/etc/hosts")).rstrip("\n")
@@ -96,6 +103,7 @@ def take_a_name(machine: Machine, name: str) -> None:
 def start(machine: Machine) -> None:
     machine.run("systemctl", "daemon-reexec")
     machine.run("systemctl", "restart", "systemd-journald")
+    machine.run("journalctl", "--flush")
     machine.run("systemctl", "restart", "hoststand.target")
 
 

@@ -283,3 +283,16 @@ def test_the_staff_web_is_served_over_tls_under_the_stands_name(stand, start):
             connection.sendall(b"GET /")
 
             until(lambda: web.accept()[0].recv(5) == b"GET /")
+
+
+def test_the_tunnel_in_the_manual_leaves_the_staff_webs_port_alone(stand):
+    manual = "".join(page.read_text() for page in SHIPPED_UNITS.parent.glob("docs/*.md"))
+    (funnel,) = re.findall(r"tailscale funnel --bg.*", manual)
+    staff_web = re.search(r"accept = (\d+)", stand.read("/etc/hoststand/stunnel.conf"))[1]
+
+    assert re.search(r"--https=(\d+)", funnel)[1] in {"443", "8443", "10000"} - {staff_web}
+
+
+def test_the_name_and_the_logs_outlast_a_boot(stand):
+    assert "preserve_hostname: true" in stand.read("/etc/cloud/cloud.cfg.d/99-hoststand.cfg")
+    assert "Storage=persistent" in stand.read("/etc/systemd/journald.conf.d/hoststand.conf")
