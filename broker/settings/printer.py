@@ -12,6 +12,14 @@ FIRST_USB_PRINTER = "/dev/usb/lp0"
 _HOST_NAME = r"^[A-Za-z0-9_:-]{1,63}(\.[A-Za-z0-9_-]{1,63})*$"
 
 
+class Profile(Word):
+    """python-escpos's names for the kinds of printer."""
+
+    THERMAL = "default"
+    IMPACT_WITH_CUTTER = "TM-U220B"
+    IMPACT = "TM-U220"
+
+
 class Connection(Word):
     USB = "usb"
     SERIAL = "serial"
@@ -25,7 +33,8 @@ class PrinterSettings(Settings):
     flow_control: Literal["none", "rtscts", "xonxoff"] = "none"
     host: str | None = Field(default=None, pattern=_HOST_NAME)
     port: int = Field(default=9100, ge=1, le=65535)
-    paper_mm: Literal[58, 80] = 80
+    profile: Profile = Profile.THERMAL
+    paper_mm: Literal[58, 76, 80] = 80
     confirms: bool = True
     """False for a printer that cannot answer. The board then says "sent, not confirmed"."""
 
@@ -37,6 +46,8 @@ class PrinterSettings(Settings):
             raise ValueError('a network printer needs a host, such as host = "192.168.1.50"')
         if self.connection is not Connection.NETWORK and self.host is not None:
             raise ValueError('a printer with a host needs connection = "network"')
+        if self.paper_mm == 76 and self.profile is Profile.THERMAL:
+            raise ValueError('76 mm paper is an impact printer\'s, so set profile = "TM-U220B"')
         return self
 
     @property

@@ -2,7 +2,9 @@
 
 `DLE EOT n` is answered at once, ahead of the printer's buffer: it gives the printer's state
 and proves nothing about a ticket. `GS r 1` waits its turn in the buffer, so its answer after
-the cut is the confirmation. Bit 4 of an answer tells the two kinds apart.
+the cut is the confirmation. Bit 4 of an answer tells the two kinds apart. A printer with
+Automatic Status Back on also speaks unasked: a marked first byte, then three that look just like
+a confirmation. Each ticket turns that off, but a restart or the till may turn it on again.
 
 Each exchange is a generator that yields whenever it would have to wait, so the caller owns
 the clock and nothing here sleeps.
@@ -26,6 +28,8 @@ STOPPED_FOR_PAPER_BIT = 0x20
 ERROR_BIT = 0x40
 PAPER_LOW_BITS = 0x0C
 PAPER_OUT_BITS = 0x60
+
+AUTOMATIC_STATUS_BYTES = 4
 
 ANSWER_SECONDS = 1.5
 STALLED_SECONDS = 10.0
@@ -62,11 +66,18 @@ class Driver:
     """One printer. With `confirms` off it is only written to, and never asked anything."""
 
     def __init__(
-        self, open_port: Callable[[], Port], clock: Callable[[], float], *, confirms: bool = True
+        self,
+        open_port: Callable[[], Port],
+        clock: Callable[[], float],
+        *,
+        confirms: bool = True,
+        row_seconds: float = 0.0,
     ) -> None:
         self.confirms = confirms
         self._open_port = open_port
         self._clock = clock
+        self._row_seconds = row_seconds
+        self._automatic_bytes_due = 0
         self._port: Port | None = None
         self._state_answer: int | None = None
         self._answered_in_turn = False
@@ -89,6 +100,7 @@ class Driver:
     def hang_up(self) -> None:
         """Close the port. It is opened again when next needed."""
         port, self._port = self._port, None
+        self._automatic_bytes_due = 0
         if port is not None:
             with suppress(OSError):
                 port.close()
@@ -129,6 +141,7 @@ class Driver:
         if not (yield from self._send(data)):
             return State.OFFLINE
         give_up = self._clock() + CONFIRM_SECONDS + len(data) / SLOWEST_BYTES_PER_SECOND
+        give_up += data.count(b"\n") * self._row_seconds
         while self._clock() < give_up:
             if (yield from self._wait(STATE_EVERY_SECONDS, until=lambda: self._answered_in_turn)):
                 return State.READY
@@ -188,6 +201,10 @@ class Driver:
         for answer in self._connected().read():
             if answer & 0x93 == 0x12:
                 self._state_answer = answer
+            elif answer & 0x93 == 0x10:
+                self._automatic_bytes_due = AUTOMATIC_STATUS_BYTES - 1
+            elif answer & 0x90 == 0 and self._automatic_bytes_due:
+                self._automatic_bytes_due -= 1
             elif answer & 0x90 == 0:
                 self._answered_in_turn = True
 

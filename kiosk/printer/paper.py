@@ -1,4 +1,4 @@
-"""Turns lines of text into ESC/POS bytes for 58 mm or 80 mm paper.
+"""Turns lines of text into ESC/POS bytes for a thermal or an impact printer.
 
 Code page 437 is the only one that every printer has, and it holds the common accents.
 A line with any other character is drawn here and sent as an image.
@@ -10,17 +10,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from escpos.printer import Dummy
+from escpos import constants as escpos
 
-from kiosk.fonts import runs
-from kiosk.printer import lettering
+from broker.settings.printer import Profile
+from kiosk.printer.profiles import DOTS_ACROSS as DOTS_ACROSS
+from kiosk.printer.profiles import Abilities, abilities
 
-DOTS_ACROSS = {58: 384, 80: 512}  # 80 mm printers have 512 or 576: the smaller fits both.
 COLUMN_DOTS = 12
 CODE_PAGE = "cp437"
-PROFILE = "TM-T88V"  # python-escpos wants a model. Nothing sent here is particular to it.
+PROFILE = Profile.THERMAL
 # Printers made for China start in a mode that reads two accented bytes as one character.
 LEAVE_KANJI_MODE = b"\x1c."
+STOP_AUTOMATIC_STATUS = b"\x1da\x00"
+# The cutter, or the edge to tear against, is this many rows above the print head.
+ROWS_TO_CUTTER = 6
+IMPACT_ROWS_TO_CUTTER = 9
 UNPRINTABLE_WARNING = "Some letters could not be printed. Ask the host."
 
 
@@ -33,52 +37,58 @@ class Line:
     bold: bool = False
     reversed: bool = False
     align: Literal["left", "center"] = "left"
+    red: bool = False
+    """Where the ribbon has red."""
 
 
-def columns(paper_mm: int, size: int = 1) -> int:
+def columns(paper_mm: int, size: int = 1, profile: Profile = PROFILE) -> int:
     """How many characters of this size fit across the paper."""
-    return DOTS_ACROSS[paper_mm] // (COLUMN_DOTS * size)
+    return abilities(profile, paper_mm).dots_across // (COLUMN_DOTS * size)
 
 
-def encode(lines: Iterable[Line], paper_mm: int) -> bytes:
+def encode(lines: Iterable[Line], paper_mm: int, profile: Profile = PROFILE) -> bytes:
     """The bytes that print these lines and cut the paper."""
-    printer = Dummy(profile=PROFILE)
-    printer.hw("INIT")
-    printer._raw(LEAVE_KANJI_MODE)
-    printer.charcode(CODE_PAGE.upper())
+    printer = abilities(profile, paper_mm)
+    parts = [escpos.HW_INIT, STOP_AUTOMATIC_STATUS, LEAVE_KANJI_MODE]
+    parts.append(escpos.CODEPAGE_CHANGE + b"\x00")
     letters_lost = False
     for line in lines:
         for paragraph in line.text.splitlines() or [""]:
             text, lost = _printable(paragraph)
             letters_lost |= lost
-            if _in_code_page(text):
-                _typeset(printer, text, line, paper_mm)
-            else:
-                _draw(printer, text, line, paper_mm)
+            parts.append(_paragraph(text, line, printer))
     if letters_lost:
-        _typeset(printer, UNPRINTABLE_WARNING, Line("", bold=True), paper_mm)
-    printer.cut(mode="PART")
-    return bytes(printer.output)
+        parts.append(_paragraph(UNPRINTABLE_WARNING, Line("", bold=True), printer))
+    feed = IMPACT_ROWS_TO_CUTTER if printer.impact else ROWS_TO_CUTTER
+    parts.append(escpos.ESC + b"d" + bytes([feed]))
+    if printer.cuts:
+        parts.append(escpos.PAPER_PART_CUT)
+    return b"".join(parts)
 
 
-def _typeset(printer: Dummy, text: str, style: Line, paper_mm: int) -> None:
-    printer.set(
-        align=style.align,
-        bold=style.bold,
-        invert=style.reversed,
-        custom_size=True,
-        width=style.size,
-        height=style.size,
-    )
-    width = columns(paper_mm, style.size)
-    for row in textwrap.wrap(text, width, break_on_hyphens=False) or [""]:
-        printer.textln(row.center(width) if style.reversed else row)
+def _paragraph(text: str, style: Line, printer: Abilities) -> bytes:
+    opening: bytes = escpos.TXT_STYLE["align"][style.align]
+    if printer.has_red:
+        opening += escpos.TXT_STYLE["color"]["red" if style.red else "black"]
+    if _in_code_page(text):
+        return opening + _typeset(text, style, printer)
+    # Pillow and the fonts take more memory than all the rest, and most kitchens never need them.
+    from kiosk.printer import lettering
+
+    return opening + lettering.as_images(text, style.size, printer)
 
 
-def _draw(printer: Dummy, text: str, style: Line, paper_mm: int) -> None:
-    printer.set(align=style.align)
-    for row in lettering.draw(text, size=style.size, dots_across=DOTS_ACROSS[paper_mm]):
-        printer.image(row, fragment_height=lettering.STRIP_DOTS)
+def _typeset(text: str, style: Line, printer: Abilities) -> bytes:
+    size, reverse = style.size, style.reversed
+    if printer.impact:
+        size, reverse = min(size, 2), False
+        manner = escpos.TXT_STYLE["size"]["2x" if size == 2 else "normal"]
+    else:
+        manner = escpos.TXT_SIZE + bytes([0x11 * (size - 1)]) + escpos.TXT_STYLE["invert"][reverse]
+    width = printer.dots_across // (COLUMN_DOTS * size)
+    rows = textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+    typed = "".join(f"{row.center(width) if reverse else row}\n" for row in rows)
+    return bytes(manner + escpos.TXT_STYLE["bold"][style.bold] + typed.encode(CODE_PAGE))
 
 
 _PHONE_PUNCTUATION = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
@@ -90,6 +100,8 @@ def _printable(text: str) -> tuple[str, bool]:
     text = "".join(" " if unicodedata.category(c) in {"Cc", "Cs"} else c for c in text)
     if _in_code_page(text):
         return text, False
+    from kiosk.fonts import runs
+
     spelt = [
         run.text if run.font else "".join(map(_spell, run.text)) for run in runs(text, bold=True)
     ]

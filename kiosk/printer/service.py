@@ -1,14 +1,10 @@
 """The printer's process: the broker on one side, the spooler on the other."""
 
-import os
-import shutil
 import threading
 import time
 from collections import deque
 from functools import partial
 from pathlib import Path
-
-from escpos import capabilities
 
 from broker import topics
 from broker.client import Client
@@ -29,9 +25,6 @@ IDLE_STEP_SECONDS = 0.1
 
 def serve(login: Login, state: Path, stop: threading.Event) -> None:
     journal = Journal(Notebook(Entries(), state / "tickets.json"))
-    if "ESCPOS_CAPABILITIES_PICKLE_DIR" not in os.environ:
-        # python-escpos makes a temporary folder each time it is imported, and leaves it there.
-        shutil.rmtree(capabilities.pickle_dir, ignore_errors=True)
     client = Client(login)
     # The network thread leaves the latest of each here, and only this thread acts on them.
     settings: deque[PrinterSettings] = deque(maxlen=1)

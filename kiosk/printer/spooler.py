@@ -16,6 +16,7 @@ from kiosk.printer.journal import Journal, Progress, ticket_key
 from kiosk.printer.layout import lay_out
 from kiosk.printer.paper import encode
 from kiosk.printer.ports import Port
+from kiosk.printer.profiles import abilities
 
 CHECK_EVERY_SECONDS = 3.0
 
@@ -45,7 +46,8 @@ class Spooler:
     ) -> None:
         self.settings = settings
         self.state: State | None = None
-        self._driver = Driver(open_port, clock, confirms=settings.confirms)
+        row_seconds = abilities(settings.profile, settings.paper_mm).row_seconds
+        self._driver = Driver(open_port, clock, confirms=settings.confirms, row_seconds=row_seconds)
         self._journal = journal
         self._hub = hub
         self._clock = clock
@@ -117,8 +119,9 @@ class Spooler:
         # When that note cannot be kept, this copy has to say so instead.
         self._journal.note(job, Progress.ATTEMPTED)
         reprint = tried_before or not self._journal.saved
-        lines = lay_out(job, paper_mm=self.settings.paper_mm, reprint=reprint)
-        after = yield from self._driver.print(encode(lines, self.settings.paper_mm))
+        paper_mm, profile = self.settings.paper_mm, self.settings.profile
+        lines = lay_out(job, paper_mm=paper_mm, reprint=reprint, profile=profile)
+        after = yield from self._driver.print(encode(lines, paper_mm, profile))
         return before if after.can_print else after
 
     def _report_failure(self, job: TicketJob, state: State) -> None:

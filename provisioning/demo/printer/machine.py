@@ -2,6 +2,7 @@
 
 Like the real thing it answers `DLE EOT` at once, wherever that falls, and works through the
 rest in order, holding it in its buffer while the paper is out or the cover is open.
+With Automatic Status Back on, it also reports each change unasked, in four bytes.
 It is also a port, so a simulation can hand it straight to the driver.
 """
 
@@ -15,6 +16,9 @@ _RASTER = b"\x1dv0"
 _RASTER_HEADER_BYTES = 8
 _COMMAND_BYTES = {
     b"\x10\x04": 3,
+    b"\x1b!": 3,
+    b"\x1b2": 2,
+    b"\x1b3": 3,
     b"\x1b@": 2,
     b"\x1bE": 3,
     b"\x1ba": 3,
@@ -24,6 +28,7 @@ _COMMAND_BYTES = {
     b"\x1d!": 3,
     b"\x1dB": 3,
     b"\x1dV": 3,
+    b"\x1da": 3,
     b"\x1dr": 3,
 }
 
@@ -39,6 +44,7 @@ class Row:
     centred: bool = False
     bitmap: bytes = b""
     dots_across: int = 0
+    red: bool = False
 
 
 @dataclass
@@ -56,7 +62,12 @@ class Slip:
 class ReceiptPrinter:
     """Set `cover_open`, `paper_low`, `jammed` or `answers` to make trouble."""
 
-    def __init__(self) -> None:
+    _commands = _COMMAND_BYTES
+
+    def __init__(self, *, status_back: bool = False) -> None:
+        """`status_back` is the switch that turns Automatic Status Back on at every reset."""
+        self._status_back = self._status_back_at_reset = status_back
+        self._status_reported = b""
         self.slips: deque[Slip] = deque(maxlen=SLIPS_KEPT)
         self.not_understood: list[bytes] = []
         self.cover_open = False
@@ -90,6 +101,7 @@ class ReceiptPrinter:
 
     def switch_on(self) -> None:
         self.powered = True
+        self._status_back, self._status_reported = self._status_back_at_reset, b""
 
     def write(self, data: bytes) -> int:
         if self.powered:
@@ -121,14 +133,28 @@ class ReceiptPrinter:
         }
         return 0x12 | bits[question]
 
+    @property
+    def _can_work(self) -> bool:
+        return not self._stopped
+
+    def _report_change(self) -> None:
+        first = 0x10 | 0x08 * self._stopped | 0x20 * self.cover_open
+        paper = 0x03 * self.paper_low | 0x0C * self.paper_out
+        status = bytes([first, 0x08 * self.jammed, paper, 0])
+        if self.powered and self._status_back and status != self._status_reported:
+            self._replies += status
+        self._status_reported = status
+
     def _work(self) -> None:
-        while self._buffer and not self._stopped:
+        self._report_change()
+        while self._buffer and self._can_work:
             length = self._next_length()
             if length > len(self._buffer):
                 return
             command = bytes(self._buffer[:length])
             del self._buffer[:length]
             self._obey(command)
+            self._report_change()
 
     def _next_length(self) -> int:
         if self._buffer[0] not in b"\x10\x1b\x1c\x1d":
@@ -137,7 +163,7 @@ class ReceiptPrinter:
             across = int.from_bytes(self._buffer[4:6], "little")
             down = int.from_bytes(self._buffer[6:8], "little")
             return _RASTER_HEADER_BYTES + across * down
-        return _COMMAND_BYTES.get(bytes(self._buffer[:2]), 2)
+        return self._commands.get(bytes(self._buffer[:2]), 2)
 
     def _obey(self, command: bytes) -> None:
         if command == b"\n":
@@ -153,14 +179,19 @@ class ReceiptPrinter:
             self._tear_off(torn=False)
         elif command.startswith(b"\x1dr"):
             self._replies.append(0x03 * self.paper_low)
-        elif command[:2] in _COMMAND_BYTES:
+        elif command.startswith(b"\x1da"):
+            self._status_back = bool(command[-1])
+        elif command == b"\x1b@":
+            self._row, self._status_back = Row(), self._status_back_at_reset
+        elif command[:2] in self._commands:
             self._restyle(command[:2], command[-1])
         elif command != b"\x00":
             self.not_understood.append(command)
 
     def _restyle(self, name: bytes, value: int) -> None:
         styles = {
-            b"\x1b@": Row(),
+            b"\x1b!": replace(self._row, size=2 if value & 0x20 else 1, bold=bool(value & 0x08)),
+            b"\x1br": replace(self._row, red=bool(value & 1)),
             b"\x1bE": replace(self._row, bold=bool(value)),
             b"\x1ba": replace(self._row, centred=value == 1),
             b"\x1d!": replace(self._row, size=(value >> 4) + 1),

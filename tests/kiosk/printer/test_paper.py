@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from kiosk import fonts
 from kiosk.printer.paper import UNPRINTABLE_WARNING, Line, encode
+from provisioning.demo.printer.impact import ImpactPrinter
 from provisioning.demo.printer.machine import ReceiptPrinter
 from tests.support.system import require
 
@@ -42,6 +43,19 @@ def test_other_scripts_are_drawn_to_fit_the_paper(note):
     assert any(any(row.bitmap) for row in rows)
 
 
+def test_an_impact_printer_draws_other_scripts_by_columns_in_red():
+    require(fonts.font_for("花"), "Noto fonts (apt install fonts-noto-cjk)")
+    printer = ImpactPrinter()
+
+    printer.write(encode([Line("对花生过敏" * 3, 2, red=True)], 76, "TM-U220B"))
+
+    assert printer.not_understood == []
+    [slip] = printer.slips
+    assert all(row.red and not row.text for row in slip.rows)
+    assert 160 < max(row.dots_across for row in slip.rows) <= 200
+    assert any(any(row.bitmap) for row in slip.rows)
+
+
 def test_with_no_font_an_emoji_is_named_and_lost_letters_are_owned_up_to(monkeypatch):
     monkeypatch.setattr(fonts, "font_for", lambda character, bold: None)
 
@@ -58,8 +72,9 @@ def test_nothing_that_a_guest_writes_is_a_command_to_the_printer(note):
     assert not re.search(rb"\x10[\x04\x05\x14]", encode([Line(note, 1)], 80))
 
 
-def test_an_image_never_spells_a_real_time_command():
+@pytest.mark.parametrize("profile", ["default", "TM-U220B"])
+def test_an_image_never_spells_a_real_time_command(profile):
     require(fonts.font_for("漢"), "Noto fonts (apt install fonts-noto-cjk)")
     page = "".join(map(chr, range(0x4E00, 0x4F00))) + "∴∵∶∷⁖⁘⁙⁚⁛⁜" * 8
 
-    assert not re.search(rb"\x10[\x04\x05\x14]", encode([Line(page)], 80))
+    assert not re.search(rb"\x10[\x04\x05\x14]", encode([Line(page)], 80, profile))

@@ -43,7 +43,8 @@ def test_the_printer_s_state_is_read_over_the_network():
         ({"connection": "Serial"}, "needs a device"),
         ({"connection": "network"}, "needs a host"),
         ({"host": "kitchen"}, 'needs connection = "network"'),
-        ({"paper_mm": 76}, "58 or 80"),
+        ({"paper_mm": 112}, "58, 76 or 80"),
+        ({"paper_mm": 76}, "impact printer"),
     ],
 )
 def test_settings_that_cannot_reach_a_printer_say_why(settings, cause):

@@ -8,6 +8,7 @@ from broker.settings.printer import PrinterSettings
 from kiosk.fonts import font_for
 from kiosk.printer.journal import Entries, Journal
 from kiosk.printer.spooler import Spooler
+from provisioning.demo.printer.impact import ImpactPrinter
 from provisioning.demo.printer.machine import ReceiptPrinter
 from tests.support.devices import Clock, Hub
 from tests.support.system import require
@@ -158,6 +159,62 @@ def test_a_ticket_torn_by_the_end_of_the_roll_prints_again_whole(kitchen, rows):
     [slip] = kitchen.whole_slips
     assert "REPRINT" in slip and "TABLE 12" in slip and "Peanuts" in slip
     assert kitchen.printed == ["t1"]
+
+
+@pytest.mark.parametrize("bytes_a_read", [1, 256])
+@pytest.mark.parametrize("rows", [1, 5])
+def test_a_printer_s_automatic_status_is_no_confirmation(kitchen, rows, bytes_a_read):
+    printer = kitchen.printer = ReceiptPrinter(status_back=True)
+    said = bytearray()
+
+    def read():
+        said.extend(printer.read())
+        return bytes(said.pop(0) for _ in said[:bytes_a_read])
+
+    # This printer goes on reporting, whatever it is told.
+    kitchen.write = lambda data: printer.write(data.replace(b"\x1da\x00", b"\x1da\xff"))
+    kitchen.read = read
+    printer.run_out_of_paper(after_rows=rows)
+    kitchen.offer(ticket(), seconds=6)
+    assert kitchen.hub.heard("problem") == [("ticket.failed", "Out of paper")]
+
+    printer.load_paper()
+    kitchen.offer(ticket(), seconds=6)
+    assert kitchen.printed == ["t1"] and "Peanuts" in kitchen.whole_slips[0]
+
+
+def test_a_ticket_turns_automatic_status_off(kitchen):
+    kitchen.printer = ReceiptPrinter(status_back=True)
+    kitchen.offer(ticket())
+    kitchen.printer.cover_open = True
+
+    assert kitchen.printer.read() == b""
+
+
+def test_an_impact_printer_prints_the_allergy_in_red_with_the_commands_that_it_has(kitchen):
+    kitchen.printer = ImpactPrinter(kitchen.clock)
+    kitchen.restart(profile="TM-U220B", paper_mm=76)
+    kitchen.offer(ticket(large="Peanuts and all shellfish"), seconds=6)
+
+    assert kitchen.printer.not_understood == []
+    assert [(row.text, row.size, row.red) for row in kitchen.printer.slips[0].rows if row.text] == [
+        ("ALLERGY", 2, True),
+        ("TABLE 12", 2, False),
+        ("-" * 33, 1, False),
+        ("Peanuts and all", 2, True),
+        ("shellfish", 2, True),
+        ("-" * 33, 1, False),
+        ("Ortega, party of 2", 1, False),
+    ]
+    assert kitchen.printed == ["t1"]
+
+
+def test_an_impact_printer_is_given_time_for_a_long_list(kitchen):
+    kitchen.printer = ImpactPrinter(kitchen.clock)
+    kitchen.restart(profile="TM-U220B")
+    kitchen.offer(ticket().model_copy(update={"lines": ("Ortega",) * 90}), seconds=40)
+
+    assert kitchen.hub.heard() == [("ticket.printed",)]
 
 
 def test_the_late_confirmation_of_one_ticket_does_not_confirm_the_next(kitchen):
