@@ -148,7 +148,7 @@ class TestKitchenPacing:
 
         (alert,) = evening.happened("alert.raised", audience="kitchen")
         (slip,) = evening.happened("slip.queued")
-        assert "6 at 8:00 pm" in alert.message and "6 at 20:00" in slip.text
+        assert "6 at 8:00 pm" in alert.message and "6 at 8:00 pm" in slip.text
 
     def test_the_kitchen_is_not_warned_early_of_a_party_quoted_a_long_wait(self):
         evening = room(table("1", 6))
