@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 import requests
 
 from broker.presence import Check
+from broker.twilio_errors import ACCOUNT_TROUBLE, Trouble
 from cloudlink import paths
-from cloudlink.texts.gateway import BadCredentials, GatewayError
+from cloudlink.texts.gateway import BadCredentials, GatewayError, Rejected
 from cloudlink.texts.journal import Journal
+from cloudlink.texts.outbound import Refusals
 from cloudlink.texts.twilio_gateway import TIMEOUT_SECONDS, Number, TwilioGateway
 
 ACCOUNT = "Twilio account"
@@ -17,6 +19,7 @@ NUMBER = "Twilio number"
 SAMPLE_HOST = "demo.twilio.com"
 FILTERED = 30007
 MAX_OLD_COPIES = 5
+FAILURES_THAT_ARE_OURS = 3
 
 NO_ACCOUNT = Check(
     name=ACCOUNT,
@@ -25,14 +28,12 @@ NO_ACCOUNT = Check(
     fix="Put the account SID, auth token and number under [twilio] in cloudlink's credentials",
 )
 
-_BLOCKED = {
-    30002: ("The Twilio account is suspended", "Check its balance in the Twilio console"),
-    30032: ("The toll-free number is not verified", "Verify it in the Twilio console"),
-    30034: ("The number is not registered for US texting", "Complete its 10DLC registration"),
-    FILTERED: (
-        "Carriers are filtering the restaurant's texts",
-        "Check that the wording and the public address match the 10DLC registration",
-    ),
+_FILTERING = Trouble(
+    "Carriers are filtering the restaurant's texts",
+    "Check that the wording and the public address match the 10DLC registration",
+)
+_COUNTRY_NOT_ENABLED = {
+    21408: Trouble("Texts to that country are not enabled", "Allow it in Twilio's geo permissions")
 }
 
 
@@ -43,13 +44,22 @@ def check_twilio(gateway: TwilioGateway, public_url: str | None, repair: bool) -
         if number is not None and repair and (wanted := _pointed(number, public_url)) != number:
             gateway.point_number(wanted)
             number = wanted
+        trouble = gateway.account_trouble()
     except BadCredentials as error:
-        fix = "Copy the account SID and auth token from the Twilio console, then restart cloudlink"
+        fix = "Copy the account SID and auth token from the Twilio console. "
+        fix += "If they are right, see whether the account is suspended"
+        return [Check(name=ACCOUNT, ok=False, detail=str(error), fix=fix)]
+    except Rejected as error:
+        fix = (error.trouble or _unexplained(error.code)).fix
         return [Check(name=ACCOUNT, ok=False, detail=str(error), fix=fix)]
     except GatewayError as error:
         fix = "Check the internet connection"
         return [Check(name=ACCOUNT, ok=False, detail=str(error), fix=fix)]
-    return [Check(name=ACCOUNT, ok=True), _check_number(number, public_url)]
+    cause, fix = trouble or ("", "")
+    return [
+        Check(name=ACCOUNT, ok=not trouble, detail=cause, fix=fix),
+        _check_number(number, public_url),
+    ]
 
 
 def check_public_address(public_url: str, proof: str) -> Check:
@@ -70,13 +80,23 @@ def check_public_address(public_url: str, proof: str) -> Check:
     )
 
 
-def check_delivery(recent_codes: Sequence[int | None]) -> Check:
-    """One filtered text is that guest's carrier. Three in a row is the restaurant's number."""
-    code = recent_codes[-1] if recent_codes else None
-    if code not in _BLOCKED or (code == FILTERED and list(recent_codes).count(FILTERED) < 3):
-        return Check(name="Text delivery", ok=True)
-    detail, fix = _BLOCKED[code]
-    return Check(name="Text delivery", ok=False, detail=f"{detail} (error {code})", fix=fix)
+def check_delivery(recent_codes: Sequence[int | None], refusals: Refusals | None = None) -> Check:
+    """One filtered or refused text may be that guest's own case. Three in a row are not."""
+    refused, code = refusals or Refusals()
+    if code in ACCOUNT_TROUBLE or refused >= FAILURES_THAT_ARE_OURS:
+        cause, fix = (ACCOUNT_TROUBLE | _COUNTRY_NOT_ENABLED).get(code) or _unexplained(code)
+        lost = "The last text was" if refused == 1 else f"The last {refused} texts were"
+        detail = f"{cause} (error {code}). {lost} refused."
+        return Check(name="Text delivery", ok=False, detail=detail, fix=fix)
+    code = (recent_codes[-1] if recent_codes else None) or 0
+    filtering = list(recent_codes).count(FILTERED) >= FAILURES_THAT_ARE_OURS and code == FILTERED
+    cause, fix = _FILTERING if filtering else ACCOUNT_TROUBLE.get(code, ("", ""))
+    detail = cause and f"{cause} (error {code})"
+    return Check(name="Text delivery", ok=not cause, detail=detail, fix=fix)
+
+
+def _unexplained(code: int) -> Trouble:
+    return Trouble("Twilio is refusing our texts", f"See twilio.com/docs/api/errors/{code}")
 
 
 def check_journal(journal: Journal) -> Check:
@@ -96,7 +116,7 @@ def cannot_listen(error: Exception) -> Check:
     return Check(
         name="Guest pages",
         ok=False,
-        detail=f"Cloudlink cannot open its port: {error}",
+        detail=f"Cloudlink cannot open its port: {getattr(error, 'strerror', None) or error}",
         fix="Choose another `listen` or `port` under [cloudlink]",
     )
 

@@ -150,7 +150,7 @@ class _Cloudlink:
         if self._texting is not None:
             self._texting.inbound.hub_may_have_restarted()
         elif online:
-            self._client.send(LinkDown(problem=health.NO_ACCOUNT.detail))
+            self._client.send(LinkDown(problem=health.NO_ACCOUNT.detail, internet_works=True))
 
     def _show_board(self) -> None:
         if self._desk is not None:
@@ -228,7 +228,8 @@ class _Cloudlink:
     def _all_checks(self) -> list[Check]:
         checks = [check for group in self._checks.values() for check in group]
         if self._texting is not None:
-            checks.append(health.check_delivery(tuple(self._texting.receipts.recent_codes)))
+            codes = tuple(self._texting.receipts.recent_codes)
+            checks.append(health.check_delivery(codes, self._texting.outbound.refusals))
             checks.append(health.check_journal(self._texting.journal))
             checks += health.check_timing(self._texting.outbound.old_copies)
         return checks + (self._desk.till_checks if self._desk else [])

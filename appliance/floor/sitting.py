@@ -62,7 +62,7 @@ def seat(house: House, party: Party, names: tuple[str, ...], *, take: bool = Fal
     keep_the_kitchen_told(house, party)
     brief_the_server(house, party)
     if not house.shift.link_up:
-        message = f"Ask {party.label} about allergies: with no internet, a note may not have come."
+        message = f"Ask {party.label} about allergies: with texts down, a note may not have come."
         raise_alert(
             house,
             Audience.HOST,

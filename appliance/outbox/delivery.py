@@ -30,6 +30,7 @@ from broker.messages.texts import (
     TextWent,
 )
 from broker.messages.vocabulary import Audience, Delivery, Stage
+from broker.twilio_errors import ACCOUNT_TROUBLE
 
 # Twilio may hold a text for ten hours before it says what became of it.
 AWAIT_DELIVERY_REPORTS = timedelta(hours=12)
@@ -46,7 +47,7 @@ _MAY_PASS = {
     30003: "Their phone is off or out of reach",
     30004: "Their phone blocked the text",
     30007: "The carrier filtered the text",
-    30034: "Our number is not registered for texting",
+    **{code: trouble.cause for code, trouble in ACCOUNT_TROUBLE.items()},
     30036: "The text was held up too long",
 }
 

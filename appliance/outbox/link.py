@@ -15,13 +15,14 @@ rules = Rulebook()
 @rules.on(LinkDown)
 def link_down(house: House, command: LinkDown) -> None:
     house.shift.link_problem = command.problem or "No internet"
+    house.shift.link_cause = "Texting is down" if command.internet_works else "No internet"
     if not house.shift.link_up:
         return
     house.shift.link_up = False
     house.emit(LinkChanged(up=False))
     for party in line(house):
         if party.stage is Stage.TABLE_READY and not has_alert(house, AlertKind.CALL_THEM, party.id):
-            ask_host_to_call(house, party, "No internet")
+            ask_host_to_call(house, party, house.shift.link_cause)
 
 
 @rules.on(LinkUp)

@@ -44,6 +44,8 @@ class Shift(Record):
     host_name: str = ""
     link_up: bool = True
     link_problem: str = ""
+    link_cause: str = "No internet"
+    """Why the link is down, short enough to begin a line on the board."""
 
 
 @dataclass(kw_only=True)

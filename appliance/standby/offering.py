@@ -146,7 +146,8 @@ def ask_the_host(house: House, deadline: Deadline) -> None:
             house,
             Audience.HOST,
             AlertKind.OFFER_UNHEARD,
-            f"No internet, so we cannot see if {who(house, request)} took the standby table for "
+            f"{house.shift.link_cause}, so we cannot see if {who(house, request)} "
+            "took the standby table for "
             f"{when(house, found[0])}. Call them, or wait for the link.",
             about=request.id,
             actions={

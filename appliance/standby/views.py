@@ -60,7 +60,8 @@ def _status(house: House, slot: Slot) -> str:
         return "Answered: checking who was first"
     if live := slot.live_offers:
         if not any(offer.sent_at for offer in live):
-            return "Sending" if house.shift.link_up else "No internet: the offer has not gone"
+            held = f"{house.shift.link_cause}: the offer has not gone"
+            return "Sending" if house.shift.link_up else held
         return (
             f"Offered to {len(live)}: first yes wins" if len(live) > 1 else "Offered to one guest"
         )

@@ -156,7 +156,7 @@ def end_of_grace(house: House, deadline: Deadline) -> None:
 
 @rules.when_unheard(DeadlineKind.GRACE_ENDS)
 def end_of_grace_unheard(house: House, deadline: Deadline) -> None:
-    _ask_the_host(house, house.parties[deadline.subject], "with no internet we cannot see a reply")
+    _ask_the_host(house, house.parties[deadline.subject], "with texts down we cannot see a reply")
 
 
 @rules.after(PartyMoved, PartyRemoved)

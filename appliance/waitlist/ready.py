@@ -108,7 +108,7 @@ def send_ready_text(house: House, party: Party) -> None:
     if problem := why_texts_fail(house, party):
         ask_host_to_call(house, party, problem)
     elif not house.shift.link_up:
-        ask_host_to_call(house, party, "No internet")
+        ask_host_to_call(house, party, house.shift.link_cause)
     else:
         set_deadline(
             house, DeadlineKind.READY_TEXT_IS_SLOW, party.id, house.now + READY_TEXT_IS_SLOW

@@ -72,7 +72,7 @@ def why_call(house: House, party: Party) -> str:
     if problem := why_texts_fail(house, party):
         return problem
     if party.delivery in (Delivery.QUEUED, Delivery.EXPIRED) and not house.shift.link_up:
-        return "No internet: text not sent"
+        return f"{house.shift.link_cause}: text not sent"
     if party.stage is Stage.TABLE_READY and has_alert(house, AlertKind.CALL_THEM, party.id):
         return "Ready text not sent"
     return ""

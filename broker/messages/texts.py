@@ -69,6 +69,8 @@ class LinkDown(Command):
     traits = Traits((Kind.CLOUDLINK,), export=Export.AS_SENT)
     type: str = "link.down"
     problem: Note = ""
+    internet_works: bool = False
+    """The trouble is the Twilio account's, or cloudlink's own."""
 
 
 class LinkUp(Command):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from broker.twilio_errors import ACCOUNT_TROUBLE
+
 
 class GatewayError(Exception):
     """Its text is safe to log and to show: it never quotes the provider, who quotes numbers."""
@@ -29,7 +31,9 @@ class Rejected(GatewayError):
     """The provider understood and said no, for good."""
 
     def __init__(self, code: int) -> None:
-        super().__init__(f"Twilio refused the request with error {code}")
+        self.trouble = ACCOUNT_TROUBLE.get(code)
+        cause = self.trouble.cause if self.trouble else "Twilio refused the request"
+        super().__init__(f"{cause} (error {code})")
         self.code = code
 
 

@@ -14,7 +14,14 @@ from broker.messages.base import MAX_TEXT_CHARACTERS, Answer, Command
 from broker.messages.conversation import TextReceive
 from broker.messages.texts import LinkDown, LinkPolled, LinkUp
 from broker.sender import Sends
-from cloudlink.texts.gateway import BadCredentials, Gateway, GatewayError, Incoming
+from cloudlink.texts.gateway import (
+    BadCredentials,
+    Gateway,
+    GatewayError,
+    Incoming,
+    Rejected,
+    Throttled,
+)
 from cloudlink.texts.journal import Journal
 
 OVERLAP = timedelta(minutes=5)
@@ -92,9 +99,10 @@ class Inbound:
             listed = self._gateway.received_since(mark - OVERLAP)
         except GatewayError as error:
             self._failures += 1
+            refused = isinstance(error, BadCredentials | Rejected | Throttled)
             if self._failures >= FAILURES_BEFORE_DOWN or isinstance(error, BadCredentials):
                 self.problem = str(error)
-                self._tell_down(self.problem)
+                self._tell_down(self.problem, internet_works=refused)
             return _Batch(self._unheard(pushed), through=None)
 
         self._failures, self.problem = 0, ""
@@ -133,7 +141,7 @@ class Inbound:
 
         # With no journal no text can go, which for the host is the same as no internet.
         if not self._journal.writable():
-            self._tell_down(self._journal.problem)
+            self._tell_down(self._journal.problem, internet_works=True)
         elif self._told == "":
             self._tell(LinkPolled(through=batch.through))
         else:
@@ -141,11 +149,11 @@ class Inbound:
             self._told = ""
             self._tell(LinkPolled(through=batch.through), LinkUp())
 
-    def _tell_down(self, problem: str) -> None:
+    def _tell_down(self, problem: str, *, internet_works: bool) -> None:
         if problem != self._told:
             log.warning("The link is down: %s", problem)
             self._told = problem
-            self._tell(LinkDown(problem=problem))
+            self._tell(LinkDown(problem=problem, internet_works=internet_works))
 
     def _tell(self, *commands: Command) -> None:
         self._link_reports, self._link_reports_due = [], len(commands)

@@ -9,6 +9,7 @@ from memory, since the text may have stopped being true.
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from broker.messages.texts import TextDeferred, TextDropped, TextFailed, TextJob, TextWent
 from broker.sender import Sends
@@ -21,8 +22,17 @@ SETTLE_SECONDS = 5.0
 CLOCK_SLACK = timedelta(hours=1)
 PAUSE_SECONDS = 2.0
 MAX_PAUSE_SECONDS = 16.0
+ABOUT_THE_GUEST = (21211, 21610, 21614)
+"""A bad number, an opt-out and a landline say nothing of how the next text will fare."""
 
 log = logging.getLogger(__name__)
+
+
+class Refusals(NamedTuple):
+    """The texts that Twilio has refused since it last took one, and the latest code."""
+
+    in_a_row: int = 0
+    code: int = 0
 
 
 class Outbound:
@@ -37,6 +47,7 @@ class Outbound:
         self.callback_url: str | None = None
         self.old_copies = 0
         """How many in a row came too late to act on."""
+        self.refusals = Refusals()
         self._gateway = gateway
         self._journal = journal
         self._hub = hub
@@ -87,6 +98,8 @@ class Outbound:
         try:
             sid = self._gateway.send(job.to, job.body, valid_seconds, self.callback_url)
         except Rejected as refusal:
+            if refusal.code not in ABOUT_THE_GUEST:
+                self.refusals = Refusals(self.refusals.in_a_row + 1, refusal.code)
             self._conclude(Entry(job.id, State.REFUSED, now, code=refusal.code))
         except Uncertain as error:
             log.warning("A text may or may not have gone, and will be looked up: %s", error)
@@ -95,7 +108,7 @@ class Outbound:
             log.warning("A text did not go: %s", error)
             self._defer(job)
         else:
-            self._pause_seconds = PAUSE_SECONDS
+            self._pause_seconds, self.refusals = PAUSE_SECONDS, Refusals()
             self._conclude(Entry(job.id, State.SENT, now, sid))
 
     def _look_up(self, job: TextJob, attempt: Entry) -> Entry:

@@ -15,6 +15,7 @@ from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 from urllib3.exceptions import MaxRetryError
 
+from broker.twilio_errors import ACCOUNT_TROUBLE, SUSPENDED, TRIAL, Trouble
 from cloudlink.credentials import TwilioCredentials
 from cloudlink.texts.gateway import (
     BadCredentials,
@@ -31,6 +32,7 @@ PAGE_SIZE = 50
 MAX_VALIDITY_SECONDS = 36_000
 MIN_VALIDITY_SECONDS = 6
 
+_NOT_TWILIO = "The answer was not Twilio's: is the wifi asking for a sign-in?"
 # The client logs each request's address, which holds a guest's number.
 _SILENT = logging.Logger("twilio", logging.CRITICAL)
 
@@ -98,6 +100,14 @@ class TwilioGateway:
                 return Number(each.sid, can_text, each.sms_url or "", each.voice_url or "")
         return None
 
+    def account_trouble(self) -> Trouble | None:
+        """What would stop every text, found before a guest's is refused."""
+        with _plain_errors():
+            account = self._reads.api.account.fetch()
+        if account.status in ("suspended", "closed"):
+            return SUSPENDED
+        return TRIAL if account.type == "Trial" else None
+
     def point_number(self, number: Number) -> None:
         with _plain_errors():
             self._reads.incoming_phone_numbers(number.sid).update(
@@ -124,28 +134,34 @@ def _client(credentials: TwilioCredentials, timeout_seconds: float, keep_alive: 
 def _raise_for_status(response: requests.Response, **_: object) -> None:
     """Judge the answer before the client does: for lists, its own errors leave out the code."""
     status = response.status_code
-    if status == HTTPStatus.UNAUTHORIZED:
+    if status == HTTPStatus.UNAUTHORIZED and _code(response) not in ACCOUNT_TROUBLE:
         raise BadCredentials("Twilio refuses the account SID or auth token (error 20003)")
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         raise Throttled("Twilio asks for fewer requests (error 20429)")
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         raise Uncertain(f"Twilio answered with HTTP {status}")
     if status >= HTTPStatus.BAD_REQUEST:
-        raise Rejected(response.json().get("code") or status)
+        raise Rejected(_code(response))
+
+
+def _code(response: requests.Response) -> int:
+    return int(response.json().get("code") or response.status_code)
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
+    except requests.JSONDecodeError:
+        raise Uncertain(_NOT_TWILIO) from None
     except requests.RequestException as error:
         # urllib3 wraps a failure to connect this way; it passes on later ones as they are.
         cause = error.args[0] if error.args else None
         if isinstance(cause, MaxRetryError) and not isinstance(error, requests.exceptions.SSLError):
             raise Unavailable("Twilio cannot be reached") from None
-        raise Uncertain(f"Twilio did not answer ({type(error).__name__})") from None
+        raise Uncertain("Twilio did not answer: the connection is slow or broke off") from None
     except (TwilioException, ValueError):
-        raise Uncertain("The answer was not Twilio's: is the wifi asking for a sign-in?") from None
+        raise Uncertain(_NOT_TWILIO) from None
 
 
 def _outgoing(message: Any) -> Outgoing:

@@ -63,7 +63,11 @@ class Script:
         if not number or number in (request.form.get("ForwardedFrom"), request.form.get("To")):
             return self.take_message(self.words("no_answer"))
         self._say(self._twiml, prompt)
-        self._twiml.dial(number, action=self._url(AFTER_TRANSFER), timeout=RING_SECONDS)
+        # Twilio shows the manager the caller's id, and fails the call if that is not a number.
+        caller_id = None if _caller() else request.form.get("To")
+        self._twiml.dial(
+            number, action=self._url(AFTER_TRANSFER), timeout=RING_SECONDS, caller_id=caller_id
+        )
         return self._response()
 
     def take_message(self, prompt: str) -> Response:

@@ -141,6 +141,6 @@ class WriteForm(Form):
     def view(self) -> FormView:
         hint = Chip(f"Goes as {notation.count(count_segments(self.text), 'text')}")
         if not self.stand.board.link_up:
-            hint = Chip("The internet is down, so this will wait. Call them.", Tone.WARN, "phone")
+            hint = Chip("Texting is down, so this will wait. Call them.", Tone.WARN, "phone")
         rows = self.choices_and_confirm([])
         return self.form(Field(f"To {self._name}", self.text), (hint,), rows)

@@ -56,6 +56,14 @@ def test_wrong_credentials_a_wrong_number_and_no_internet_are_told_apart(twilio)
     assert "internet" in trouble(twilio)
 
 
+@pytest.mark.parametrize("standing", ["trial", "suspended"])
+def test_an_account_that_cannot_text_is_named_before_any_guest_is_texted(twilio, standing):
+    setattr(twilio.account, standing, True)
+
+    assert standing in trouble(twilio)
+    assert "internet" not in trouble(twilio)
+
+
 def test_one_filtered_text_is_a_guests_problem_and_three_are_the_restaurants():
     assert check_delivery([None, None, 30007]).ok
     assert check_delivery([30006, 30006, 30006]).ok

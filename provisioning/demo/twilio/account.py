@@ -82,6 +82,9 @@ class Account:
         self.sms_url = SAMPLE_SMS_URL
         self.voice_url = SAMPLE_VOICE_URL
         self.registered = True
+        self.trial = False
+        self.suspended = False
+        self.refuses_with: int | None = None
         self.country_codes = {phonenumbers.parse(number).country_code}
         self.segments_per_second = math.inf
         self.queue_stalled = False
@@ -97,6 +100,10 @@ class Account:
 
     def send(self, sender: str, to: str, body: str, validity: int, callback: str) -> Message:
         """Accept a text from the restaurant into the queue, or refuse it."""
+        if self.trial:
+            raise ApiError(400, 572006, "Invalid template name")
+        if self.refuses_with is not None:
+            raise ApiError(400, self.refuses_with, "The message was refused")
         if sender != self.number:
             raise ApiError(400, 21606, f"The From number {sender} is not on this account")
         self._check_recipient(to)

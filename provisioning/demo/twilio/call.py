@@ -1,5 +1,6 @@
 """A phone call: Twilio's side of it, which fetches TwiML and acts it out."""
 
+import re
 from collections.abc import Callable
 from typing import Literal
 from urllib.parse import urljoin
@@ -8,6 +9,8 @@ from xml.etree import ElementTree
 from provisioning.demo.twilio.account import new_sid
 
 APPLICATION_ERROR = "We are sorry, an application error has occurred. Goodbye."
+# ANONYMOUS and RESTRICTED, spelt on the keypad.
+NO_CALLER_ID = ("+266696687", "+7378742833")
 
 Post = Callable[[str, dict[str, str]], str | None]
 CallState = Literal["listening", "ringing", "connected", "ended"]
@@ -25,6 +28,7 @@ class Call:
         self.heard: list[str] = []
         self.state: CallState = "ended"
         self.dialled: str | None = None
+        self.caller_id_shown: str | None = None
         self._post = post
         self._url = url
         self._parties = {"CallSid": self.sid, "From": caller, "To": number}
@@ -89,7 +93,13 @@ class Call:
                 self._fetch(urljoin(self._url, verb.text), {})
                 break
             if verb.tag == "Dial":
-                self.dialled = "".join(verb.itertext())
+                shown = verb.get("callerId", self._parties["From"])
+                if shown in NO_CALLER_ID or not re.fullmatch(r"\+\d+", shown):  # Error 13214
+                    self._fetch(
+                        urljoin(self._url, verb.get("action")), {"DialCallStatus": "failed"}
+                    )
+                    break
+                self.dialled, self.caller_id_shown = "".join(verb.itertext()), shown
             if verb.tag in waits:
                 self.state, self._waiting = waits[verb.tag], verb
                 break

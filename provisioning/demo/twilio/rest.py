@@ -37,6 +37,8 @@ def answer(
         secret = base64.b64encode(f"{account.sid}:{account.auth_token}".encode()).decode()
         if authorization != f"Basic {secret}":
             raise ApiError(401, 20003, "Authenticate")
+        if account.suspended:
+            raise ApiError(403, 20403, "Forbidden")
         account.work_queue()
         return _route(account, method, path, fields)
     except ApiError as error:
@@ -48,6 +50,9 @@ def refusal(error: ApiError) -> tuple[int, Json]:
 
 
 def _route(account: Account, method: str, path: str, fields: Mapping[str, str]) -> tuple[int, Json]:
+    if (method, path) == ("GET", f"/2010-04-01/Accounts/{account.sid}.json"):
+        kind = "Trial" if account.trial else "Full"
+        return 200, {"sid": account.sid, "status": "active", "type": kind}
     resource = path.removeprefix(f"/2010-04-01/Accounts/{account.sid}/").removesuffix(".json")
     match method, resource.split("/"):
         case "POST", ["Messages"]:

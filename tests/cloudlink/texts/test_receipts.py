@@ -77,3 +77,47 @@ def test_an_unregistered_number_shows_as_the_restaurants_problem_until_a_text_ar
     line.offer(line.job("second"))
     line.run(2)
     assert check_delivery(line.receipts.recent_codes).ok
+
+
+@pytest.mark.parametrize(
+    ("switch", "value", "texts", "cause"),
+    [
+        ("trial", True, 1, "is a trial"),
+        ("suspended", True, 1, "is suspended"),
+        ("refuses_with", 21408, 3, "that country"),
+        ("refuses_with", 99123, 3, "(error 99123). The last 3 texts were refused"),
+    ],
+)
+def test_refused_texts_are_counted_and_their_cause_named(line, switch, value, texts, cause):
+    def delivery():
+        return check_delivery(line.receipts.recent_codes, line.outbound.refusals)
+
+    setattr(line.twilio.account, switch, value)
+    for number in range(texts):
+        assert delivery().ok
+        line.offer(line.job(f"refused-{number}"))
+    assert not delivery().ok and cause in delivery().detail
+
+    setattr(line.twilio.account, switch, None)
+    line.offer(line.job("taken"))
+    assert delivery().ok
+
+
+def test_guests_own_bad_numbers_are_not_the_restaurants_problem(line):
+    for number in range(4):
+        line.offer(line.job(f"job-{number}", to="+1312"))
+
+    assert line.hub.types("text") == ["text.failed"] * 4
+    assert check_delivery((), line.outbound.refusals).ok
+
+
+def test_the_link_s_trouble_is_in_plain_words_and_blames_the_internet_only_when_it_is(line):
+    line.twilio.online = False
+    line.run(2)
+    line.twilio.online, line.twilio.account.suspended = True, True
+    line.run(2)
+
+    assert [(down.problem, down.internet_works) for down in line.hub.heard("link.down")] == [
+        ("Twilio did not answer: the connection is slow or broke off", False),
+        ("The Twilio account is suspended (error 20403)", True),
+    ]

@@ -150,3 +150,12 @@ def test_a_withheld_number_is_no_number(front, caller):
     front.twilio.call(caller)
 
     assert front.hub.heard("call.turn")[0].caller == ""
+
+
+@pytest.mark.parametrize("caller", ["+266696687", "anonymous", ANA])
+def test_a_transfer_shows_our_own_number_only_when_the_callers_is_withheld(front, caller):
+    hub_says(front, "One moment.", "transfer")
+    call = front.twilio.call(caller)
+
+    assert call.dialled == MANAGER
+    assert call.caller_id_shown == (ANA if caller == ANA else front.twilio.number)
