@@ -253,6 +253,8 @@ def _take_a_place(turn: Turn) -> None:
     else:
         # The same words whether or not that number was waiting already: anyone can give one.
         turn.say("joined")
+        if turn.channel is Source.PHONE and turn.answering is not Question.MOBILE:
+            turn.say("consent_visit")  # A caller whose number we can see has heard no notice yet.
         if not thread.allergy and not turn.meaning.allergy:
             turn.ask(Question.ALLERGIES)
 

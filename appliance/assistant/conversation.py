@@ -16,6 +16,7 @@ from appliance.waitlist.stages import party_with
 from broker.messages.vocabulary import Source, Stage
 
 _OPT_IN_KEYWORDS = ("start", "unstop", "yes")
+_JOIN_KEYWORDS = ("join", "unirme")
 _MARKETING_KEYWORDS = ("news", "noticias")
 # One stray word must not change the language of a guest whom we already know.
 _WORDS_TO_CHANGE_LANGUAGE = 3
@@ -73,6 +74,7 @@ def _start(turn: Turn) -> None:
     if turn.texter and (asked_to or turn.texter in turn.house.opt_outs):
         opt_in(turn.house, turn.texter)
         turn.say("started")
+        turn.say("opted_in")
     elif asked_to:
         turn.say("start_by_text")
 
@@ -129,6 +131,9 @@ def _join(turn: Turn) -> None:
     elif turn.waiting_party and not collecting.wants_standby(turn):
         tonight.already_listed(turn)
     else:
+        # JOIN is registered with the carriers as an opt-in keyword, which they want confirmed.
+        if turn.texter and (turn.meaning.keyword in _JOIN_KEYWORDS or turn.meaning.placement):
+            turn.say("opted_in")
         collecting.begin(turn)
 
 

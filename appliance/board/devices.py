@@ -3,6 +3,7 @@
 from appliance.board.staff import waits
 from appliance.floor.tables import bar_has_room
 from appliance.house import LONG_AGO, House
+from appliance.privacy.notices import notice
 from appliance.quoting.quotes import Outlook
 from appliance.site.hours import openings_from
 from appliance.site.schema import Site
@@ -11,9 +12,9 @@ from appliance.wording.catalogue import whole_catalogue
 from broker import topics
 from broker.boards import HandheldBoard, HandheldTable, PublicBoard
 from broker.messages.kinds import AlertKind
-from broker.messages.vocabulary import Audience
+from broker.messages.vocabulary import Audience, Language
 from broker.settings.buttons import PagerSettings
-from broker.settings.cloudlink import CloudlinkSettings
+from broker.settings.cloudlink import CloudlinkSettings, NoticeKind
 
 COUPLE = 2
 
@@ -69,6 +70,9 @@ def device_settings(site: Site) -> dict[str, bytes]:
         till=site.till,
         reservations=site.reservations.model_dump(mode="json"),
         wording=whole_catalogue(site),
+        notices={
+            each: {kind: notice(site, kind, each) for kind in NoticeKind} for each in Language
+        },
     )
     return {
         topics.CLOUDLINK_SETTINGS: cloudlink.encode(),

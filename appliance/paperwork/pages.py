@@ -7,9 +7,12 @@ from urllib.parse import quote
 import jinja2
 import segno
 
+from appliance.privacy.notices import notice, notice_address
 from appliance.site.schema import Site
 from appliance.wording.catalogue import say
+from broker.messages.vocabulary import Language
 from broker.phone import spoken
+from broker.settings.cloudlink import NoticeKind
 
 PLACEMENTS = ("door", "pavement", "bar")
 ROWS_ON_A_SHEET = 18
@@ -47,7 +50,21 @@ def posters(site: Site, number: str | None, placements: Sequence[str] = PLACEMEN
         language=language,
         codes={name: code.svg_inline(omitsize=True) for name, code in codes.items()},
         by_text=by_text,
+        notices={
+            say(site, f"page_{kind}", language): notice_address(site, kind)
+            or say(site, "poster_ask_for_notice", language)
+            for kind in NoticeKind
+        },
         **{key: say(site, f"poster_{key}", language) for key in ("heading", "how", "consent")},
+    )
+
+
+def notice_page(site: Site, kind: NoticeKind) -> str:
+    """In both languages, to put on the restaurant's own site or keep at the stand."""
+    languages = dict.fromkeys((site.restaurant.language, *Language))
+    return _PAGES.get_template("notice.html").render(
+        restaurant=site.restaurant.name,
+        notices={language: notice(site, kind, language) for language in languages},
     )
 
 

@@ -1,8 +1,10 @@
 """The answers that a US 10DLC campaign registration asks for, in the site's own words."""
 
+from appliance.privacy.notices import notice_address
 from appliance.site.schema import Site
 from appliance.wording.catalogue import placeholders, say
 from broker.messages.vocabulary import Language
+from broker.settings.cloudlink import NoticeKind
 
 _SAMPLES = (
     ("confirmation", "confirmation_link", "confirmation_how"),
@@ -11,10 +13,18 @@ _SAMPLES = (
     ("standby_offer",),
     ("rating_link",),
 )
+_MISSING = "[not published yet]"
+_PUBLISH_THEM = (
+    "Carriers reject a campaign whose privacy policy and terms are not on the web. Download both "
+    "from Settings > Posters and paper, put them on your website, and enter their addresses under "
+    "Settings > Privacy. Then print the posters, and open this page again."
+)
 
 
 def registration_text(site: Site, number: str | None) -> str:
     name, address = site.restaurant.name, site.restaurant.public_url
+    policy = notice_address(site, NoticeKind.PRIVACY)
+    terms = notice_address(site, NoticeKind.TERMS)
     ways_in = [
         "They give their mobile number to the host, who reads them this notice: "
         f'"{_words(site, "consent_visit")}"',
@@ -25,7 +35,8 @@ def registration_text(site: Site, number: str | None) -> str:
         ways_in += [
             f"They fill in the form at {address}/join. Beside the number field it says: "
             f'"{_words(site, "page_consent")}"',
-            "They phone the restaurant's number and ask to be put on the list.",
+            "They phone the restaurant's number, ask to be put on the list, and hear the host's "
+            "notice.",
         ]
     samples = [
         " ".join(_words(site, key) for key in keys if address or key != "confirmation_link")
@@ -35,25 +46,40 @@ def registration_text(site: Site, number: str | None) -> str:
         samples[-1] = _words(site, "rating_by_text")
     marketing = _words(site, "page_marketing_consent" if address else "marketing_offer")
     help_keys = ("help", *(["help_phone"] if site.restaurant.phone else []), "help_stop")
+    linked = (
+        f"Every poster{' and form' if address else ''} gives the privacy policy "
+        f"({policy or _MISSING}) and the terms ({terms or _MISSING}). Mobile numbers and consent "
+        "are never shared with or sold to third parties for marketing."
+    )
     answers = {
+        **({} if policy and terms else {"Before you submit this": _PUBLISH_THEM}),
         "Use case": "Low Volume Mixed: customer care, with marketing only after its own opt-in.",
         "Campaign description": (
             f"{name} texts guests who have asked to join its waitlist, or to be on standby for a "
             "table: their place and estimated wait, that their table is ready, and answers to "
             "their questions. Guests who separately opt in get one request for a rating after a "
-            "visit."
+            "visit, and occasional news."
         ),
         "How guests opt in": "\n".join(
-            (*(f"- {way}" for way in ways_in), f'Marketing is asked for separately: "{marketing}"')
+            (
+                *(f"- {way}" for way in ways_in),
+                f'Marketing is asked for separately: "{marketing}"',
+                linked,
+            )
         ),
+        "Privacy policy URL": policy or _MISSING,
+        "Terms and conditions URL": terms or _MISSING,
         **{f"Sample message {count}": sample for count, sample in enumerate(samples, 1)},
         "Messages contain links": f"Yes, to {address}"
         if address
         else "Only to review sites, if set",
         "Opt-in keywords": "JOIN, START",
+        "Opt-in message": _words(site, "opted_in"),
         "Opt-out keywords": "STOP, STOPALL, UNSUBSCRIBE, CANCEL, END, QUIT, REVOKE, OPTOUT",
-        "Help message": " ".join(_words(site, key) for key in help_keys),
-        "Still for you to supply": "Your business details, privacy policy and terms.",
+        "Help message": f"{name}: " + " ".join(_words(site, key) for key in help_keys),
+        "Still for you to supply": (
+            "Your business details, and a photo of the poster at an address that anyone can open."
+        ),
     }
     return "\n\n".join(f"{question}\n{answer}" for question, answer in answers.items()) + "\n"
 

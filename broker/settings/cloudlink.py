@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from broker.messages.base import Message
-from broker.messages.vocabulary import Language
+from broker.messages.vocabulary import Language, Word
 from broker.settings.base import Settings
 
 MIN_CONTRAST = 4.5
@@ -51,6 +51,21 @@ class TillSettings(Settings):
     """Square reports on all of a seller's locations. With this set, the others are ignored."""
 
 
+class NoticeKind(Word):
+    """Each value is also the notice's path."""
+
+    PRIVACY = "privacy"
+    TERMS = "terms"
+
+
+class Notice(Message):
+    title: str
+    paragraphs: tuple[tuple[str, str], ...]
+    """Each one's heading and words."""
+    own_page: str | None = None
+    """Where the restaurant publishes its own, which then stands in for these words."""
+
+
 class CloudlinkSettings(Message):
     restaurant: str
     timezone: str
@@ -68,6 +83,7 @@ class CloudlinkSettings(Message):
     """The site file's `[reservations]` table."""
     wording: dict[Language, dict[str, str]] = Field(default_factory=dict)
     """The whole catalogue, with the site's own wording laid over it."""
+    notices: dict[Language, dict[NoticeKind, Notice]] = Field(default_factory=dict)
 
     def link(self, path: str) -> str | None:
         """The public address of one of cloudlink's paths, if there is a public address."""

@@ -17,9 +17,10 @@ from provisioning.places import INSTALLED_SITE, Unusable, site_at
 @click.option("--number", help="The number that guests text.  [default: the installed Twilio's]")
 @click.option("--placement", "placements", multiple=True, help="[default: door, pavement, bar]")
 def command(folder: Path, site: Path, number: str | None, placements: tuple[str, ...]) -> None:
-    """Write QR posters, blank waitlist sheets and the 10DLC registration text into FOLDER."""
-    from appliance.paperwork.pages import PLACEMENTS, NoPoster, blank_sheets, posters
+    """Write posters, blank sheets, the privacy policy, terms and 10DLC answers into FOLDER."""
+    from appliance.paperwork.pages import PLACEMENTS, NoPoster, blank_sheets, notice_page, posters
     from appliance.paperwork.registration import registration_text
+    from broker.settings.cloudlink import NoticeKind
 
     settings = site_at(site)
     try:
@@ -27,6 +28,8 @@ def command(folder: Path, site: Path, number: str | None, placements: tuple[str,
         folder.mkdir(parents=True, exist_ok=True)
         _write(folder / "blank-sheets.html", blank_sheets(settings))
         _write(folder / "10dlc-registration.txt", registration_text(settings, number))
+        for kind in NoticeKind:
+            _write(folder / f"{kind}.html", notice_page(settings, kind))
         _write(folder / "posters.html", posters(settings, number, placements or PLACEMENTS))
     except (BadNumber, NoPoster, OSError) as problem:
         raise Unusable(str(problem)) from None

@@ -2,13 +2,14 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from appliance.paperwork.pages import NoPoster, blank_sheets, posters
+from appliance.paperwork.pages import NoPoster, blank_sheets, notice_page, posters
 from appliance.paperwork.registration import registration_text
 from appliance.web.hub import Refused
 from appliance.web.office import current_site
 from appliance.web.signin import requires
 from broker.messages.vocabulary import Role
 from broker.phone import BadNumber, e164
+from broker.settings.cloudlink import NoticeKind
 
 # Each of these pages is whole in one file, with its style inside it and no script.
 _ONE_FILE = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
@@ -35,6 +36,12 @@ def poster_pages() -> Response:
 @requires(Role.MANAGER)
 def sheets() -> Response:
     return Response(blank_sheets(current_site()), headers=_ONE_FILE)
+
+
+@blueprint.get(f"/<any({','.join(NoticeKind)}):kind>.html")
+@requires(Role.MANAGER)
+def notice(kind: str) -> Response:
+    return Response(notice_page(current_site(), NoticeKind(kind)), headers=_ONE_FILE)
 
 
 @blueprint.get("/registration")

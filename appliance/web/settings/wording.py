@@ -27,6 +27,7 @@ SUBJECT_NAMES = {
     "ratings": "Ratings",
     "pages": "Guest pages",
     "phone": "Phone",
+    "notices": "Privacy and terms",
 }
 NEVER_TEXTED = ("page_", "phone_", "call_")
 SAMPLES = {
@@ -35,10 +36,12 @@ SAMPLES = {
     "day": "Fri 14 Mar",
     "days": "2",
     "earliest": "6:00 pm",
+    "hours": "24",
     "last_seating": "10:00 pm",
     "latest": "8:30 pm",
     "minutes": "10",
     "month": "Mar",
+    "months": "12",
     "name": "Ortega",
     "opens": "5:00 pm",
     "phone": "(312) 555-0100",

@@ -52,3 +52,36 @@ def test_a_poster_with_nothing_to_point_at_is_refused_and_the_rest_is_written(tm
     assert result.exit_code == 2
     assert "needs a public address, or the number" in result.output
     assert "Kitchen told" in (tmp_path / "blank-sheets.html").read_text()
+
+
+OWN = '[privacy]\npolicy_url = "https://juniper.example/p"\nterms_url = "https://juniper.example/t"'
+
+
+@pytest.mark.parametrize(
+    ("site", "addresses"),
+    [
+        (site_text(restaurant=PUBLIC), ["wait.example.com/privacy", "wait.example.com/terms"]),
+        (site_text(OWN), ["juniper.example/p", "juniper.example/t"]),
+    ],
+    ids=["served", "linked"],
+)
+def test_each_poster_and_the_registration_give_the_policy_and_the_terms(tmp_path, site, addresses):
+    paperwork(tmp_path, site, "--number", "312 555 0100")
+
+    answers = (tmp_path / "10dlc-registration.txt").read_text()
+    assert [(tmp_path / "posters.html").read_text().count(each) for each in addresses] == [3, 3]
+    assert f"Privacy policy URL\nhttps://{addresses[0]}\n" in answers
+    assert f"Terms and conditions URL\nhttps://{addresses[1]}\n" in answers
+    assert "Opt-in message\nYou've opted in to waitlist texts from Juniper." in answers
+    assert "Before you submit" not in answers
+
+
+def test_with_no_address_the_notices_are_written_to_publish_and_the_registration_says_so(tmp_path):
+    site = site_text("[privacy]\nguest_months = 6").replace("Juniper", "St. <b>John")
+    paperwork(tmp_path, site, "--number", "312 555 0100")
+
+    assert (tmp_path / "10dlc-registration.txt").read_text().startswith("Before you submit")
+    assert "ask the host for a copy" in (tmp_path / "posters.html").read_text()
+    policy = (tmp_path / "privacy.html").read_text()
+    assert "after 6 months" in policy and "tras 6 meses" in policy
+    assert "<h2>St. &lt;b&gt;John waitlist texts</h2>" in (tmp_path / "terms.html").read_text()
