@@ -15,7 +15,7 @@ def notice_address(site: Site, kind: NoticeKind) -> str | None:
 
 def notice(site: Site, kind: NoticeKind, language: Language) -> Notice:
     restaurant = site.restaurant
-    facts = {
+    facts: dict[str, object] = {
         "hours": site.privacy.visit_notes_hours,
         "months": site.privacy.guest_months,
         "phone": restaurant.phone and spoken(restaurant.phone, restaurant.country),
