@@ -23,7 +23,6 @@ install:
 	-systemctl stop hoststand.target 2>/dev/null
 	$(PYTHON) -m venv --system-site-packages /opt/hoststand
 	/opt/hoststand/bin/pip install --constraint constraints.txt .
-	$(if $(findstring --join,$(OPTIONS)),,test -e /var/lib/hoststand/hub/site.toml || /opt/hoststand/bin/hoststand init)
 	/opt/hoststand/bin/hoststand install $(OPTIONS)
 
 # Needs uv. Resolves for every platform and every supported Python.

@@ -15,6 +15,7 @@ from appliance.seating.model import HeadsUp, OwedTurn
 from appliance.shift.model import Alert, Clock, Deadline, Shift, Undoable
 from appliance.site.schema import Site
 from appliance.standby.model import Request, Slot
+from appliance.trials.model import Trial
 from appliance.waitlist.model import Party
 from broker.messages.base import Event
 
@@ -44,6 +45,7 @@ class House:
         self.requests = Book(Request)
         self.slots = Book(Slot)
         self.learned = Book(Learned)
+        self.trials = Book(Trial)
         self.guests = Archive(Guest)
         self.opt_outs = Archive(OptOut)
         self.shifts = Book(Shift)

@@ -14,6 +14,7 @@ from appliance.rulebook import Rulebook
 from appliance.seating import rules as seating
 from appliance.shift import alerts, clock, deadlines, running, undo
 from appliance.standby import rules as standby
+from appliance.trials import rules as trials
 from appliance.waitlist import grace, joining, leaving, notes, ready, visits, waiting
 from broker.messages.shift import Undo
 
@@ -21,7 +22,7 @@ _TONIGHT = (joining, waiting, notes, ready, grace, leaving, visits, sitting, rel
 _PLUMBING = (delivery, link, tickets, alerts, clock, running)
 _BEYOND = (guests, guest_book, quoting, reservations, seating, standby, assistant, ratings, privacy)
 
-RULEBOOK = Rulebook(*(subject.rules for subject in (*_TONIGHT, *_PLUMBING, *_BEYOND)))
+RULEBOOK = Rulebook(*(subject.rules for subject in (*_TONIGHT, *_PLUMBING, *_BEYOND, trials)))
 
 
 @RULEBOOK.on(Undo)

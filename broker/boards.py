@@ -11,6 +11,7 @@ from pydantic import Field
 
 from broker.messages.base import Message
 from broker.messages.conversation import ThreadView
+from broker.messages.opening import TrialView
 from broker.messages.reservations import AdviceView, ReservationView
 from broker.messages.standby import StandbyView
 from broker.messages.visits import Diversion
@@ -193,6 +194,9 @@ class StaffBoard(Board):
     standby: StandbyView = Field(default_factory=StandbyView)
     devices: tuple[DeviceView, ...] = ()
     staff: tuple[StaffMember, ...] = ()
+    is_new: bool = False
+    """Nobody has set the stand up yet."""
+    trials: tuple[TrialView, ...] = ()
 
 
 class HandheldTable(Message):
@@ -206,6 +210,8 @@ class HandheldTable(Message):
 
 class HandheldBoard(Board):
     tables: tuple[HandheldTable, ...] = ()
+    teaching: bool = False
+    """A manager is naming buttons, so the bridge reports what it hears."""
 
 
 class Opening(Message):

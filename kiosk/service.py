@@ -40,11 +40,14 @@ def serve(
     size: tuple[int, int] = (1280, 720),
     rotation: int = 0,
     diagonal_inches: float = 7.0,
+    web_url: str | None = None,
 ) -> None:
     """Run on the main thread until the window closes or SIGTERM comes."""
     prepare_kivy(fullscreen, size, rotation)
     client = Client(login)
-    loop = open_screen(client, Stand(client), diagonal_inches, needs_touch=fullscreen)
+    loop = open_screen(
+        client, Stand(client, web_url=web_url), diagonal_inches, needs_touch=fullscreen
+    )
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, lambda *details: loop.stop())
     with client:

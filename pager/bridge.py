@@ -10,9 +10,11 @@ from broker.boards import HandheldBoard
 from broker.notebook import Notebook
 from broker.presence import MAX_CHECKS, Check
 from broker.sender import Sends
-from broker.settings.buttons import ButtonSettings, PagerSettings
+from broker.settings.buttons import ButtonSettings, PagerSettings, buttons_for
 from pager import readymade
+from pager.gestures import Gesture
 from pager.presses import Memory, Presses, random_id, remember
+from pager.teaching import Teaching
 
 LOW_BATTERY_PERCENT = 20
 UNKNOWN_BUTTONS_REMEMBERED = 20
@@ -34,11 +36,13 @@ class Bridge:
         self._board: HandheldBoard | None = None
         self._away: set[str] = set()
         self._mentioned: dict[str, float] = {}
+        self._teaching = Teaching(hub, clock)
         self._presses = Presses(notebook, hub, lambda accepted: None, new_id)
 
     @property
     def _buttons(self) -> tuple[ButtonSettings, ...]:
-        return self._notebook.page.settings.buttons
+        settings = self._notebook.page.settings
+        return (*settings.buttons, *settings.taught)
 
     def configure(self, settings: PagerSettings) -> None:
         remember(self._notebook, settings=settings)
@@ -55,24 +59,26 @@ class Bridge:
 
     def _hear(self, report: readymade.Report, retained: bool) -> None:
         on_device = [button for button in self._buttons if button.name == report.device]
-        pressed = [button for button in on_device if button.key == report.key]
+        pressed = buttons_for(on_device, report.device, report.key, report.action)
         if on_device:
             self._note_health(report)
         # A retained message is the broker repeating an old press.
         if (pressed and not self._is_news(report)) or retained:
             return
+        acts = [(each.table, made) for each in pressed if (made := _gesture(each, report))]
+        if self._board is not None and self._board.teaching:
+            self._teaching.tell(report, acts[0][0] if acts else None)
+        for table, gesture in acts:
+            if not self._presses.take(table, gesture, self._clock()):
+                self._mention(f"A press for table {table} was lost: no word of the hub")
         named = f"name = {report.device[:60]!r} and key = {report.key}"
-        if not report.understood:
+        if not acts and not report.understood:
             self._mention(f"The action {report.action[:60]!r} is not understood, from {named}")
-        elif report.gesture and not pressed:
+        elif not acts and report.gesture:
             self._mention(f"No [[button]] in the site file has {named}")
-        elif report.gesture:
-            for button in pressed:
-                if not self._presses.take(button.table, report.gesture, self._clock()):
-                    self._mention(f"A press for table {button.table} was lost: no word of the hub")
 
     def checks(self) -> list[Check]:
-        checks = [self._check(button) for button in self._buttons]
+        checks = dict.fromkeys(self._check(button) for button in self._buttons)
         return sorted(checks, key=lambda check: check.ok)[:MAX_CHECKS]
 
     def _check(self, button: ButtonSettings) -> Check:
@@ -111,3 +117,9 @@ class Bridge:
         if line not in self._mentioned and len(self._mentioned) < UNKNOWN_BUTTONS_REMEMBERED:
             self._mentioned[line] = now
             log.info("%s", line)
+
+
+def _gesture(button: ButtonSettings, report: readymade.Report) -> Gesture | None:
+    if button.action is None:
+        return report.gesture
+    return Gesture.HOLD if button.undoes else Gesture.PRESS

@@ -67,12 +67,15 @@ def issue(folder: Path, accounts: Iterable[str], *, host: str, port: int) -> dic
     return passwords
 
 
-def put(path: Path, table: str, values: Mapping[str, str | int]) -> None:
-    """Replace one table, keeping the rest of the file as it was written."""
+def put(path: Path, table: str, values: Mapping[str, str | int] | None) -> None:
+    """Replace one table, or with None remove it, keeping the rest of the file as it was written."""
     import tomlkit  # Services only read these files, and need not carry a writer.
 
     document = tomlkit.parse(path.read_text("utf-8") if path.exists() else "")
-    document[table] = values
+    if values is None:
+        document.pop(table, None)
+    else:
+        document[table] = values
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_suffix(".new")
     draft.touch(mode=0o600)

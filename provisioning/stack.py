@@ -72,7 +72,7 @@ class Stack:
                 "--port",
                 self.web_port,
             ],
-            Kind.KIOSK: ["--windowed"],
+            Kind.KIOSK: ["--windowed", "--web-url", self.web_url],
         }
         own = ["--credentials", self.secrets_of(account), "--state", self.folder / account]
         arguments = ["serve", kind, *own, *options.get(kind, [])]

@@ -7,11 +7,13 @@ from appliance.privacy.notices import notice
 from appliance.quoting.quotes import Outlook
 from appliance.site.hours import openings_from
 from appliance.site.schema import Site
+from appliance.trials.rules import is_running
 from appliance.waitlist.joining import closed_to_remote_joins
 from appliance.wording.catalogue import whole_catalogue
 from broker import topics
 from broker.boards import HandheldBoard, HandheldTable, PublicBoard
 from broker.messages.kinds import AlertKind
+from broker.messages.opening import Part
 from broker.messages.vocabulary import Audience, Language
 from broker.settings.buttons import PagerSettings
 from broker.settings.cloudlink import CloudlinkSettings, NoticeKind
@@ -35,7 +37,7 @@ def handheld_board(house: House) -> HandheldBoard:
         )
         for spec in house.site.tables
     )
-    return HandheldBoard(at=LONG_AGO, tables=tuple(tables))
+    return HandheldBoard(at=LONG_AGO, tables=tuple(tables), teaching=is_running(house, Part.BUTTON))
 
 
 def public_board(house: House, outlook: Outlook) -> PublicBoard:
@@ -78,6 +80,8 @@ def device_settings(site: Site) -> dict[str, bytes]:
         topics.CLOUDLINK_SETTINGS: cloudlink.encode(),
         topics.PRINTER_SETTINGS: site.printer.model_dump_json(by_alias=True).encode(),
         topics.PAGER_SETTINGS: PagerSettings(
-            handhelds=site.handhelds, buttons=site.buttons
+            handhelds=site.handhelds,
+            buttons=tuple(each for each in site.buttons if not each.action),
+            taught=tuple(each for each in site.buttons if each.action),
         ).encode(),
     }

@@ -14,6 +14,7 @@ from appliance.shift.undo import still_undoable
 from appliance.site.hours import business_day, opening_at
 from appliance.site.plan import places
 from appliance.standby.views import standby_view
+from appliance.trials.views import trial_views
 from appliance.waitlist.badges import badges, history_line
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import line
@@ -97,6 +98,8 @@ def staff_board(
         threads=thread_views(house),
         standby=standby_view(house),
         devices=tuple(devices),
+        is_new=site.is_new,
+        trials=trial_views(house),
         staff=tuple(StaffMember(name=each.name, role=each.role) for each in site.staff),
     )
 

@@ -15,7 +15,12 @@ _UNWATCHED = (Kind.HUB, Kind.CONSOLE)
 
 
 class Health:
-    def __init__(self, machine_checks: Callable[[], Iterable[Check]]) -> None:
+    def __init__(
+        self,
+        machine_checks: Callable[[], Iterable[Check]],
+        is_excused: Callable[[str], bool] | None = None,
+    ) -> None:
+        self._is_excused = is_excused or (lambda account: False)
         self.cannot_save = ""
         self.site_file_problem = ""
         self._machine_checks = machine_checks
@@ -56,6 +61,7 @@ class Health:
                 DeviceView(account=account, online=presence.online, checks=presence.checks)
                 for account, presence in sorted(known.items())
                 if presence.online or account in handhelds or not account.startswith(Kind.HANDHELD)
+                if presence.online or not self._is_excused(account)
             ),
         ]
 

@@ -13,6 +13,8 @@ from appliance.board.devices import device_settings
 from appliance.floor.sections import tables_in_use_missing_from
 from appliance.house import LONG_AGO, House
 from appliance.hub.boards import Boards
+from appliance.hub.demand import NO_TEXTING, OnDemandServices
+from appliance.hub.first_run import FirstRun
 from appliance.hub.health import Health
 from appliance.hub.jobs import Jobs
 from appliance.hub.site_file import SiteFile
@@ -22,9 +24,10 @@ from appliance.shift.running import SiteLoaded
 from appliance.site.reading import BadSite, parse_site
 from appliance.writer import CannotSave, Ledger, Writer
 from broker import topics
-from broker.accounts import objection
+from broker.accounts import Kind, objection
 from broker.logs import log_failure
 from broker.messages.base import MAX_ID_CHARACTERS, Answer, Command, Query
+from broker.messages.opening import WelcomeAsk, WelcomeTry
 from broker.messages.parsing import NotACommand, parse_command, read_object
 from broker.messages.shift import ClockJump, HubRestart, SiteAsk, SiteReplace, SiteText
 from broker.messages.texts import LinkDown, LinkPolled, LinkUp, TextDeferred
@@ -50,11 +53,14 @@ class Hub:
         clocks: Clocks,
         publish: Publish,
         machine_checks: Callable[[], Iterable[Check]] = tuple,
+        on_demand: OnDemandServices | None = None,
     ) -> None:
         self.house = House(site_file.site)
         self.house.link_key = link_key
         self.writer = Writer(self.house, ledger)
-        self.health = Health(machine_checks)
+        self.health = Health(machine_checks, on_demand.is_excused if on_demand else None)
+        self._on_demand = on_demand
+        self._first_run = FirstRun(clocks.monotonic)
         self._site_file = site_file
         self._clocks = clocks
         self._publish = publish
@@ -83,6 +89,7 @@ class Hub:
     def tick(self, commands_wait: Callable[[], bool] = lambda: False) -> None:
         """Do whatever time asks for. The slow parts give way to any command that is waiting."""
         if self._catch_up():
+            self._follow_demand()
             self._watch_the_link()
             self._act_on_deadlines()
         self._jobs.tick()
@@ -126,6 +133,8 @@ class Hub:
         if isinstance(command, SiteAsk):
             text = SiteText(text=self._site_file.text, digest=self._site_file.digest)
             return Answer(id=command_id, ok=True, data=text.model_dump())
+        if isinstance(command, WelcomeAsk | WelcomeTry):
+            return self._first_run.answer(self.house.site, command, command_id)
         if isinstance(command, SiteReplace):
             problem = self._replace_site(command)
             return Answer(id=command_id, ok=not problem, reason=problem)
@@ -200,6 +209,13 @@ class Hub:
             deadline = next_due(self.house, self._now())
             if deadline is None or not self._apply_own(DeadlineDue(deadline=deadline.id)):
                 return
+
+    def _follow_demand(self) -> None:
+        if self._on_demand is not None:
+            self._on_demand.follow(self.house)
+            told = self.house.shift.link_problem == NO_TEXTING
+            if not told and self._on_demand.is_idle(Kind.CLOUDLINK):
+                self._apply_own(LinkDown(problem=NO_TEXTING))
 
     def _watch_the_link(self) -> None:
         silent = self._clocks.monotonic() - self._link_heard_at > LINK_IS_SILENT_SECONDS

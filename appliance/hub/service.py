@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+from appliance.hub.demand import OnDemandServices
 from appliance.hub.disk import Disk
 from appliance.hub.hub import Hub
 from appliance.hub.inbox import Inbox
@@ -15,6 +16,7 @@ from appliance.store.store import Store
 from appliance.writer import CannotSave
 from broker import topics
 from broker.client import Client
+from broker.demand import Demand
 from broker.login import Login
 from broker.watchdog import Watchdog
 
@@ -29,6 +31,7 @@ def serve(
     *,
     clocks: Clocks | None = None,
     stop: threading.Event | None = None,
+    demand: Demand | None = None,
 ) -> None:
     """Raises `BadSite` or `CannotSave` when the site file or the database cannot be used."""
     stop = stop or threading.Event()
@@ -56,6 +59,7 @@ def serve(
                 clocks or SystemClocks(),
                 client.publish,
                 disk.checks,
+                OnDemandServices(demand) if demand else None,
             )
             hub.tick()
             # What exists now lasts for ever, and a full collection over it would stall a press.

@@ -149,6 +149,11 @@ class Site(Settings):
     till: TillSettings = Field(default_factory=TillSettings)
     wording: dict[Language, dict[str, str]] = Field(default_factory=dict)
 
+    @property
+    def is_new(self) -> bool:
+        """As the installer leaves it, for whoever has the code on the stand's screen to set up."""
+        return not (self.staff or self.tables or self.services)
+
     @cached_property
     def table(self) -> dict[str, TableSpec]:
         return {spec.name: spec for spec in self.tables}

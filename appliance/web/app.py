@@ -12,13 +12,26 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from appliance.web import formats, guards, live, signin
+from appliance.web.admin import Admin
 from appliance.web.attempts import Attempts
 from appliance.web.guests import pages as guests
 from appliance.web.hub import Connection, Hub, Refused
 from appliance.web.office import Office, board, now, office
+from appliance.web.opening import checklist, welcome
 from appliance.web.outlook import outlook
 from appliance.web.reports import pages as reports
-from appliance.web.settings import entries, paperwork, room, staff, topics, wording
+from appliance.web.settings import (
+    entries,
+    pairing,
+    paperwork,
+    room,
+    staff,
+    teaching,
+    texting,
+    topics,
+    wording,
+)
+from appliance.web.settings import health as health_page
 from appliance.web.shared import SharedParts
 from appliance.web.tonight import actions, bookings, floor, parties, shift, threads
 from broker.client import HubAway
@@ -32,6 +45,7 @@ ASSETS_KEPT_SECONDS = 600
 PAGES = (
     *(signin, actions, parties, floor, threads, bookings, shift),
     *(topics, entries, room, staff, wording, paperwork, reports, guests),
+    *(welcome, checklist, teaching, texting, pairing, health_page),
 )
 
 
@@ -46,6 +60,7 @@ def create_app(
     database: Path,
     data_dir: Path,
     clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    admin: Admin | None = None,
 ) -> Flask:
     app = Flask(__name__)
     app.request_class = _RequestInMemory
@@ -59,6 +74,7 @@ def create_app(
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
     )
     app.extensions["office"] = Office(Hub(connection), database, clock)
+    app.extensions["admin"] = admin
     app.extensions["attempts"] = Attempts()
 
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from waitress.server import create_server
 
+from appliance.web.admin import admin_at
 from appliance.web.app import MAX_REQUEST_BYTES, create_app
 from broker.client import Client
 from broker.login import Login
@@ -24,11 +25,20 @@ MAX_BODY_BYTES = 3 * MAX_REQUEST_BYTES
 log = logging.getLogger(__name__)
 
 
-def serve(login: Login, database: Path, data_dir: Path, host: str, port: int) -> None:
+def serve(
+    login: Login,
+    database: Path,
+    data_dir: Path,
+    host: str,
+    port: int,
+    admin_socket: Path | None = None,
+) -> None:
     """Serve until interrupted or terminated."""
     client = Client(login)
     server = create_server(
-        create_app(client, database, data_dir),
+        create_app(
+            client, database, data_dir, admin=admin_at(admin_socket) if admin_socket else None
+        ),
         host=host,
         port=port,
         threads=THREADS,

@@ -48,7 +48,9 @@ def remember(person: Person) -> None:
 
 
 @blueprint.get("/sign-in")
-def form() -> str:
+def form() -> ResponseReturnValue:
+    if office().hub.site.settings.is_new:
+        return redirect("/welcome")
     staff = office().hub.site.staff
     chosen = staff.get(request.args.get("name", ""))
     return render_template("sign_in.html", staff=list(staff.values()), chosen=chosen)

@@ -10,6 +10,7 @@ from pydantic_core import from_json
 from broker.messages import (
     conversation,
     guests,
+    opening,
     parties,
     reservations,
     shift,
@@ -26,6 +27,7 @@ MAX_COMMAND_BYTES = 512 * 1024
 _SUBJECTS = (
     conversation,
     guests,
+    opening,
     parties,
     reservations,
     shift,

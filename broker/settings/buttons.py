@@ -1,5 +1,6 @@
 """The site file's `[[handheld]]` and `[[button]]` tables."""
 
+from collections.abc import Iterable
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -49,6 +50,25 @@ class ButtonSettings(Settings):
     table: str
     key: int = Field(default=1, ge=1, le=32)
     """Which button, on a device that has several."""
+    action: str | None = Field(default=None, min_length=1, max_length=60)
+    """The one action that this answers to, in its maker's word. Without it, the usual ones."""
+    undoes: bool = False
+    """That action takes a release back, as holding a button does."""
+
+    @model_validator(mode="after")
+    def _only_an_action_undoes(self) -> Self:
+        if self.undoes and self.action is None:
+            raise ValueError("say which action undoes")
+        return self
+
+
+def buttons_for(
+    buttons: Iterable[ButtonSettings], device: str, key: int, action: str
+) -> list[ButtonSettings]:
+    """Those that were taught this very action, or else those that take the usual ones."""
+    on_key = [button for button in buttons if (button.name, button.key) == (device, key)]
+    taught = [button for button in on_key if button.action == action]
+    return taught or [button for button in on_key if button.action is None]
 
 
 class PagerSettings(Message):
@@ -56,3 +76,9 @@ class PagerSettings(Message):
 
     handhelds: tuple[HandheldSettings, ...] = ()
     buttons: tuple[ButtonSettings, ...] = ()
+    taught: tuple[ButtonSettings, ...] = ()
+    """Those with an `action`. An older handheld refuses such keys in `buttons`."""
+
+    def encode(self) -> bytes:
+        newer_keys = {"buttons": {"__all__": {"action", "undoes"}}}
+        return self.model_dump_json(by_alias=True, exclude=newer_keys).encode()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from broker import notation
-from kiosk.pages import moves
+from kiosk.pages import moves, opening
 from kiosk.pages.alerts import (
     AlertsPage,
     UndoPage,
@@ -25,7 +25,7 @@ from kiosk.pages.threads import ThreadsPage
 from kiosk.stand.evening import NO_BOARD_YET
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Notice, Page, Stand
-from kiosk.stand.views import ButtonRows, FloorView, FormView, ListView, Picture, TitleBar
+from kiosk.stand.views import ButtonRows, FillsTheScreen, FloorView, ListView, Picture, TitleBar
 
 ALERT_ON_THE_STRIP = timedelta(seconds=45)
 URGENT_ALERT_ON_THE_STRIP = timedelta(minutes=3)
@@ -38,10 +38,12 @@ def picture(stand: Stand, connection_problem: str = "") -> Picture:
     if stand.board is NO_BOARD_YET:
         waiting = notation.dotted("Waiting for the hub", connection_problem)
         return Picture(None, ListView(TitleBar(), (), waiting))
+    opening.open_what_is_due(stand)
     page = _open_page(stand)
     view = page.view()
     alarm = None if isinstance(page, WhoToldForm) else alarm_view(stand)
-    if isinstance(view, FormView):
+    alarm = alarm or opening.trial_alarm_view(stand)
+    if isinstance(view, FillsTheScreen):
         return Picture(page, view, alarm=alarm)
     prompt = view.prompt if isinstance(view, FloorView) else None
     # On a side trip from a form, a tap on the rail would throw the draft away.

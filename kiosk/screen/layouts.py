@@ -8,7 +8,7 @@ from kivy.properties import ObjectProperty
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.floatlayout import FloatLayout
 
-from kiosk.screen import captions, cards, plan  # noqa: F401  The .kv files name their widgets.
+from kiosk.screen import captions, cards, plan, welcome  # noqa: F401  The .kv files name their widgets.
 from kiosk.screen.scrolling import Viewport
 from kiosk.screen.tapping import unsettle
 from kiosk.stand import views
@@ -49,6 +49,14 @@ class FormLayout(BoxLayout):
     view = ObjectProperty(views.FormView(), rebind=True)
 
 
+class WelcomeLayout(BoxLayout):
+    view = ObjectProperty(views.WelcomeView(), rebind=True)
+
+
+class CornersLayout(FloatLayout):
+    view = ObjectProperty(views.CornersView(), rebind=True)
+
+
 class AlarmLayout(BoxLayout):
     view = ObjectProperty(views.AlarmView(), rebind=True)
 
@@ -65,6 +73,8 @@ LAYOUTS: dict[type, Any] = {
     views.SheetView: SheetLayout,
     views.ChatView: ChatLayout,
     views.FormView: FormLayout,
+    views.WelcomeView: WelcomeLayout,
+    views.CornersView: CornersLayout,
 }
 
 

@@ -19,6 +19,7 @@ from broker.logs import log_failure
 from broker.watchdog import Watchdog
 from kiosk.pages.alerts import for_the_stand
 from kiosk.pages.frame import picture
+from kiosk.pages.opening import trial_alarms
 from kiosk.screen import theme
 from kiosk.screen.fingers import LONGEST_TOUCH_SECONDS, Fingers, panel_is_there
 from kiosk.screen.layouts import Screen
@@ -113,7 +114,8 @@ class Loop:
             self._drawn_in_second = second
             self.stand.catch_up()
             self._on_panel(panel_is_there())
-            if chime := self._chimes.due(for_the_stand(self.stand), time.monotonic()):
+            alerts = for_the_stand(self.stand) + trial_alarms(self.stand)
+            if chime := self._chimes.due(alerts, time.monotonic()):
                 self._on_sound(self._speaker.play(chime))
         elif not self._touched:
             return

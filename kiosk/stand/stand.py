@@ -73,7 +73,10 @@ class Stand:
         wire: Wire,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         monotonic: Callable[[], float] = time.monotonic,
+        web_url: str | None = None,
     ) -> None:
+        self.web_url = web_url
+        """The staff web's, unless it is this machine's own HTTPS."""
         self.evening = Evening(NO_BOARD_YET)
         self.now = clock()
         self.hub_online = False

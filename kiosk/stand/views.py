@@ -142,7 +142,27 @@ class AlarmView:
     rows: ButtonRows = ()
 
 
-View = QueueView | FloorView | ListView | SheetView | ChatView | FormView
+@dataclass(frozen=True, repr=False)
+class WelcomeView:
+    """Fills the screen of a stand that nobody has set up."""
+
+    address: str = ""
+    """Shown as a QR code too. Empty while there is no network."""
+    steps: tuple[str, ...] = ()
+    code: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class CornersView:
+    """Fills the screen. The corners go left to right, then top to bottom."""
+
+    prompt: str = ""
+    corners: tuple[Button, ...] = (GAP,) * 4
+    cancel: Button = GAP
+
+
+FillsTheScreen = FormView | WelcomeView | CornersView
+View = QueueView | FloorView | ListView | SheetView | ChatView | FillsTheScreen
 
 
 @dataclass(frozen=True, repr=False)

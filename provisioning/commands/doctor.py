@@ -1,11 +1,10 @@
 """`hoststand doctor`."""
 
-from itertools import chain
 from pathlib import Path
 
 import click
 
-from provisioning.install.machine import CREDENTIALS, Machine, needs_root, root_option
+from provisioning.install.machine import Machine, needs_root, root_option
 
 
 @click.command()
@@ -15,18 +14,18 @@ from provisioning.install.machine import CREDENTIALS, Machine, needs_root, root_
 @click.option("--wait", default=5.0, show_default=True, help="Seconds to wait for the hub.")
 def command(root: Path, site: Path | None, data: Path | None, wait: float) -> None:
     """Check every part, and say how to fix what is wrong. Exits 1 if anything is."""
-    from provisioning.install.doctor import examine, examine_certificates
+    from provisioning.install.doctor import examine, examine_the_stand
     from provisioning.stack import Stack
 
     machine = Machine(root)
-    site = site or machine.site
-    database, secrets = machine.database, machine.at(CREDENTIALS)
-    if data is not None:
-        running = Stack(site, data, broker_port=0, web_port=0)
-        database, secrets = running.database, running.secrets
+    if data is None:
+        checks = examine_the_stand(machine, wait, site)
+    else:
+        running = Stack(site or machine.site, data, broker_port=0, web_port=0)
+        checks = examine(running.site, running.database, running.secrets, wait)
     failures = 0
     try:
-        for check in chain(examine(site, database, secrets, wait), examine_certificates(machine)):
+        for check in checks:
             mark = click.style("ok  ", fg="green") if check.ok else click.style("FAIL", fg="red")
             click.echo(f"{mark}  {check.name}{': ' if check.detail else ''}{check.detail}")
             if not check.ok:

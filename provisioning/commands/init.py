@@ -9,7 +9,7 @@ import click
 from pydantic import TypeAdapter, ValidationError
 
 from appliance.site.pins import new_pin
-from appliance.site.reading import BadSite, parse_site
+from appliance.site.reading import BadSite, parse_site, read_site
 from appliance.site.values import SHORT_DAYS, Country, Day, TimeOfDay, Zone
 from broker.accounts import Kind
 from broker.messages.base import Name
@@ -33,7 +33,7 @@ def command(root: Path, site: Path | None) -> None:
     machine = Machine(root, say=lambda change: None)
     path = site or machine.site
     try:
-        if path.exists():
+        if path.exists() and not _is_new(path):
             raise Unusable(f"{path} already exists. Change it in the staff web, under Settings.")
         path.parent.mkdir(parents=True, exist_ok=True)
         answers = _ask_about_the_restaurant()
@@ -55,10 +55,16 @@ def command(root: Path, site: Path | None) -> None:
     click.echo(f"Next: hoststand run --site {site}" if site else "Next: sudo hoststand install")
 
 
+def _is_new(path: Path) -> bool:
+    try:
+        return read_site(path).is_new
+    except BadSite:
+        return False
+
+
 def _ask_about_the_restaurant() -> Answers:
     name = _ask("Restaurant's name", _as(Name))
-    here = str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]
-    timezone = _ask("Time zone", _as(Zone), here or None)
+    timezone = _ask("Time zone", _as(Zone), Machine(Path("/")).timezone)
     country = _ask("Country, in two letters", _as(Country), "US")
     days = _ask("Days open for dinner", _read_days, "mon-sun")
     opens = _ask("Opens at", _as(TimeOfDay), "17:00")

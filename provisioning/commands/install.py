@@ -8,7 +8,7 @@ import click
 from provisioning.credentials import CredentialsError
 from provisioning.install.machine import Machine, needs_root, root_option
 from provisioning.install.options import Options
-from provisioning.places import Unusable
+from provisioning.places import Unusable, site_at
 
 
 @click.command()
@@ -56,10 +56,14 @@ def command(
         else:
             roles.install_the_stand(machine, options)
             scheme = "https" if options.web_listen == "127.0.0.1" else "http"
+            is_new = not dry_run and site_at(machine.site).is_new
             outcome = (
                 f"Staff web: {scheme}://{options.host}\n"
                 "After a first install, reboot so that the speaker is used.\n"
-                "Check it all: sudo hoststand doctor"
+            ) + (
+                "Then scan the QR code on the stand's screen, and set it up from a phone."
+                if is_new
+                else "Check it all under Settings, Health, or with: sudo hoststand doctor"
             )
     except PermissionError as error:
         raise needs_root(error) from None

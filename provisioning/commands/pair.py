@@ -36,6 +36,7 @@ def command(name: str, kind: str, root: Path) -> None:
         login = credentials.load(issued).login
         click.echo(f"MQTT server: {login.host}:{login.port}\nUser: {account}")
         click.echo(f"Password: {login.password}")
+        click.echo("Have the router reserve that address for the stand, so that it never changes.")
         return
     copy = Path(issued.name)
     copy.touch(mode=0o600)

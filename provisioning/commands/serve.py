@@ -11,8 +11,10 @@ import click
 from pydantic import ValidationError
 
 from broker.accounts import Kind, kind_of
+from broker.demand import ON_DEMAND, Demand
 from broker.logs import start_logging
 from provisioning import credentials
+from provisioning.idling import run_while_needed
 
 DATABASE_NAME = "hoststand.db"
 
@@ -36,6 +38,9 @@ class _Launch:
     rotation: int
     inches: float
     stop: threading.Event
+    demand: Demand | None
+    admin_socket: Path | None
+    web_url: str | None
 
 
 def _hub(launch: _Launch) -> None:
@@ -46,7 +51,13 @@ def _hub(launch: _Launch) -> None:
     if launch.site is None:
         raise CannotStart("The hub needs --site")
     try:
-        serve(launch.secrets.login, launch.site, launch.database, stop=launch.stop)
+        serve(
+            launch.secrets.login,
+            launch.site,
+            launch.database,
+            stop=launch.stop,
+            demand=launch.demand,
+        )
     except BadSite as error:
         raise CannotStart(str(error)) from None
     except CannotSave as error:
@@ -57,7 +68,14 @@ def _hub(launch: _Launch) -> None:
 def _web(launch: _Launch) -> None:
     from appliance.web.service import serve
 
-    serve(launch.secrets.login, launch.database, launch.state, launch.listen, launch.port)
+    serve(
+        launch.secrets.login,
+        launch.database,
+        launch.state,
+        launch.listen,
+        launch.port,
+        launch.admin_socket,
+    )
 
 
 def _kiosk(launch: _Launch) -> None:
@@ -69,6 +87,7 @@ def _kiosk(launch: _Launch) -> None:
         fullscreen=not launch.windowed,
         rotation=launch.rotation,
         diagonal_inches=launch.inches,
+        web_url=launch.web_url,
     )
 
 
@@ -113,6 +132,17 @@ _SERVICES: dict[str, Callable[[_Launch], None]] = {
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
+def _run(service: str, launch: _Launch) -> None:
+    if launch.demand is None or service not in ON_DEMAND:
+        _SERVICES[service](launch)
+    elif any(launch.secrets.others.values()):
+        # A Twilio account or a till's secret is work that the hub knows nothing of.
+        launch.demand.idle(service).unlink(missing_ok=True)
+        _SERVICES[service](launch)
+    else:
+        run_while_needed(launch.demand, service, lambda: _SERVICES[service](launch), launch.stop)
+
+
 @click.command()
 @click.argument("service", type=click.Choice([str(kind) for kind in _SERVICES]))
 @click.option("--credentials", "secrets_file", type=_FILE, required=True, help="Its own secrets.")
@@ -132,6 +162,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "--rotation", type=click.Choice(["0", "90", "180", "270"]), default="0", help="kiosk."
 )
 @click.option("--inches", type=click.FloatRange(4, 40), default=7.0, help="kiosk: its diagonal.")
+@click.option("--web-url", help="kiosk: where a new stand is set up.  [default: this machine]")
+@click.option("--admin-socket", type=_FILE, help="web: where `hoststand admin` answers.")
+@click.option(
+    "--on-demand",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="hub, bridge, cloudlink: the folder through which a service with no work is stopped.",
+)
 def command(
     service: str,
     secrets_file: Path,
@@ -143,6 +180,9 @@ def command(
     windowed: bool,
     rotation: str,
     inches: float,
+    web_url: str | None,
+    admin_socket: Path | None,
+    on_demand: Path | None,
 ) -> None:
     """Run one service in the foreground."""
     start_logging(service)
@@ -169,7 +209,10 @@ def command(
             rotation=int(rotation),
             inches=inches,
             stop=stop,
+            demand=Demand(on_demand) if on_demand else None,
+            admin_socket=admin_socket,
+            web_url=web_url,
         )
-        _SERVICES[service](launch)
+        _run(service, launch)
     except credentials.CredentialsError as error:
         raise CannotStart(str(error)) from None

@@ -1,25 +1,40 @@
 """Looking the appliance over. What a running service can see, it reports for itself."""
 
 import queue
+import re
+import socket
+import ssl
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from appliance.health.devices import device_checks, failure, how_to_restart
 from appliance.hub.disk import backup_check, space_check
 from appliance.hub.health import clock_check
 from appliance.hub.wiring import SystemClocks
 from appliance.site.reading import BadSite, read_site
 from appliance.store.backups import damage
 from broker import topics
-from broker.accounts import Kind, kind_of
+from broker.accounts import Kind
 from broker.boards import DeviceView, StaffBoard
-from broker.client import Client
+from broker.client import Client, HubAway
+from broker.messages.opening import WelcomeAsk
 from broker.presence import Check
 from provisioning import credentials
 from provisioning.install.certificates import LIFETIME_DAYS, is_good_for
-from provisioning.install.machine import AUTHORITY, Machine
+from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine
 from provisioning.install.options import Options
+
+
+def examine_the_stand(
+    machine: Machine, seconds: float, site: Path | None = None
+) -> Iterator[Check]:
+    """The one list, for `hoststand doctor` and the staff web's health page."""
+    yield from examine(site or machine.site, machine.database, machine.at(CREDENTIALS), seconds)
+    yield from examine_certificates(machine)
+    yield from examine_https(machine, seconds)
 
 
 def examine(site: Path, database: Path, secrets: Path, seconds: float) -> Iterator[Check]:
@@ -28,9 +43,7 @@ def examine(site: Path, database: Path, secrets: Path, seconds: float) -> Iterat
         public_url = read_site(site).restaurant.public_url
         yield Check(name="Site file", ok=True)
     except BadSite as problem:
-        yield _failure(
-            "Site file", str(problem), "Correct it, or run `hoststand init` to make one."
-        )
+        yield failure("Site file", str(problem), "Correct it, or run `hoststand init` to make one.")
     yield from _examine_the_disk(database)
     yield clock_check(SystemClocks().is_synchronised())
     try:
@@ -38,9 +51,7 @@ def examine(site: Path, database: Path, secrets: Path, seconds: float) -> Iterat
         if not any(each.account == Kind.CLOUDLINK and each.online for each in devices):
             yield from _ask_twilio(secrets, public_url)
     except credentials.CredentialsError as problem:
-        yield _failure(
-            "Credentials", str(problem), "Run this with sudo, after `hoststand install`."
-        )
+        yield failure("Credentials", str(problem), "Run this with sudo, after `hoststand install`.")
 
 
 def examine_certificates(machine: Machine) -> Iterator[Check]:
@@ -50,16 +61,41 @@ def examine_certificates(machine: Machine) -> Iterator[Check]:
             yield Check(name="Certificates", ok=True)
         else:
             detail = f"One is not for {host}, or is about to run out"
-            yield _failure("Certificates", detail, "Run `sudo hoststand install` again.")
+            yield failure("Certificates", detail, "Run `sudo hoststand install` again.")
+
+
+def examine_https(machine: Machine, seconds: float) -> Iterator[Check]:
+    """Ask for a page as a phone that trusts the stand would."""
+    accepting = re.search(r"(?m)^accept = (?:\S*:)?(\d+)", machine.read(SETTINGS / "stunnel.conf"))
+    if accepting is None:
+        return
+    port, host = int(accepting[1]), Options.of(machine).host
+    try:
+        phone = ssl.create_default_context(cafile=machine.at(AUTHORITY))
+        with (
+            socket.create_connection(("127.0.0.1", port), seconds) as plain,
+            phone.wrap_socket(plain, server_hostname=host) as connection,
+        ):
+            connection.sendall(f"HEAD /health HTTP/1.0\r\nHost: {host}\r\n\r\n".encode())
+            answered = connection.recv(5) == b"HTTP/"
+        problem = "" if answered else "It does not lead to the staff web"
+    except ssl.SSLCertVerificationError as error:
+        problem = f"Port {port} shows a certificate that phones will refuse: {error.verify_message}"
+    except OSError:
+        problem = f"The staff web does not answer on port {port}"
+    if problem:
+        yield failure("HTTPS", problem, how_to_restart("https"))
+    else:
+        yield Check(name="HTTPS", ok=True)
 
 
 def _examine_the_disk(database: Path) -> Iterator[Check]:
     if not database.exists():
-        yield _failure("Database", f"There is none at {database}", _restart(Kind.HUB))
+        yield failure("Database", f"There is none at {database}", how_to_restart(Kind.HUB))
         return
     if problem := damage(database):
         fix = "Run `sudo systemctl stop hoststand.target`, then `sudo hoststand restore`."
-        yield _failure("Database", f"It is damaged: {problem}", fix)
+        yield failure("Database", f"It is damaged: {problem}", fix)
     else:
         yield Check(name="Database", ok=True)
     yield space_check(database.parent)
@@ -73,37 +109,37 @@ def _ask_the_hub(secrets: Path, seconds: float) -> Generator[Check, None, tuple[
     with client:
         hub_online = client.wait_for_hub(seconds)
         if client.problem:
-            yield _failure("Broker", client.problem, _restart("broker"))
+            yield failure("Broker", client.problem, how_to_restart("broker"))
             return ()
         yield Check(name="Broker", ok=True)
         try:
-            devices = boards.get(timeout=seconds).devices if hub_online else ()
+            board = boards.get(timeout=seconds) if hub_online else None
         except queue.Empty:
-            devices = ()
+            board = None
+        if board and board.is_new:
+            yield from _not_set_up(client)
+    devices = board.devices if board else ()
     if not devices:
-        yield _failure("Hub", "It is not answering", _restart(Kind.HUB))
+        yield failure("Hub", "It is not answering", how_to_restart(Kind.HUB))
     for device in devices:
         yield from _as_checks(device)
     return devices
 
 
 def _as_checks(device: DeviceView) -> Iterator[Check]:
-    kind = kind_of(device.account)
-    if device.online:
-        yield Check(name=f"Service {device.account}", ok=True)
-    elif device.account == kind:
-        yield _failure(f"Service {kind}", "It is not running", _restart(kind))
-    else:
-        fix = (
-            "Charge it and bring it within reach of the wifi. If it is gone for good, "
-            "`hoststand unpair` it and take it out of the settings."
-        )
-        yield _failure(f"Device {device.account}", "It is away", fix)
-    for check in device.checks:
+    if device.account == Kind.HUB:
         # What is well with the hub's own machine has been looked at first hand already.
-        if kind is not Kind.HUB or (not check.ok and check.name in ("Database", "Site file")):
-            prefix = "" if device.account == kind else f"{device.account}: "
-            yield check.model_copy(update={"name": prefix + check.name})
+        news = (c for c in device.checks if not c.ok and c.name in ("Database", "Site file"))
+        device = device.model_copy(update={"checks": tuple(news)})
+    return device_checks(device)
+
+
+def _not_set_up(client: Client) -> Iterator[Check]:
+    """The code is for whoever can see the screen, or is root."""
+    with suppress(HubAway):
+        if code := client.ask(WelcomeAsk()).data.get("code"):
+            fix = f"Open the staff web and give the code {code}, or run `sudo hoststand init`."
+            yield failure("Opening day", "Nobody has set this stand up yet", fix)
 
 
 def _ask_twilio(secrets: Path, public_url: str | None) -> Iterator[Check]:
@@ -115,15 +151,6 @@ def _ask_twilio(secrets: Path, public_url: str | None) -> Iterator[Check]:
     try:
         twilio = Credentials.model_validate(credentials.load(path).others).twilio
     except ValidationError as error:
-        yield _failure("Twilio account", str(credentials.mistake_in(path, error)), "Correct that.")
+        yield failure("Twilio account", str(credentials.mistake_in(path, error)), "Correct that.")
         return
     yield from check_twilio(TwilioGateway(twilio), public_url, False) if twilio else [NO_ACCOUNT]
-
-
-def _restart(service: str) -> str:
-    unit = f"hoststand-{service}"
-    return f"Run `sudo systemctl restart {unit}`. If that fails, `journalctl -u {unit}` says why."
-
-
-def _failure(name: str, detail: str, fix: str) -> Check:
-    return Check(name=name, ok=False, detail=detail[:500], fix=fix)

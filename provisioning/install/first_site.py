@@ -25,10 +25,22 @@ class Answers:
     pin: str
 
 
-def first_site_text(answers: Answers) -> str:
+def new_site_text(timezone: str) -> str:
+    """With no staff, tables or hours, so that the stand asks to be set up from a phone."""
+    site = _blank_site()
+    site["restaurant"] = {"name": "New restaurant", "timezone": timezone}
+    return tomlkit.dumps(site)
+
+
+def _blank_site() -> tomlkit.TOMLDocument:
     site = tomlkit.document()
     site.add(tomlkit.comment("Change this in the staff web, under Settings, or by hand."))
     site.add(tomlkit.comment("The hub picks changes up as it runs."))
+    return site
+
+
+def first_site_text(answers: Answers) -> str:
+    site = _blank_site()
     restaurant = {"name": answers.name, "timezone": answers.timezone, "country": answers.country}
     if answers.manager_mobile:
         restaurant["manager_mobile"] = answers.manager_mobile

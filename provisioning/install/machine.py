@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from zoneinfo import available_timezones
 
 import click
 
@@ -45,6 +46,11 @@ class Machine:
     @property
     def database(self) -> Path:
         return self.at(INSTALLED_DATABASE)
+
+    @property
+    def timezone(self) -> str | None:
+        name = str(self.at("/etc/localtime").resolve()).partition("zoneinfo/")[2]
+        return name if name in available_timezones() else None
 
     def at(self, path: Path | str) -> Path:
         return self.root / Path(path).relative_to("/")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from broker.accounts import Kind, kind_of
+from broker.network import lan_address
 from provisioning import credentials
 from provisioning.install.accounts import (
     ENCRYPTED_PORT,
@@ -34,7 +35,10 @@ def pair(machine: Machine, account: str) -> Path:
     if not authority:
         raise Unusable("This is not an installed stand. Run `hoststand install` first.")
     folder, plain = machine.at(CREDENTIALS), kind_of(account) in PLAIN_KINDS
-    host, port = Options.of(machine).host, PLAIN_PORT if plain else ENCRYPTED_PORT
+    host, port = Options.of(machine).host, ENCRYPTED_PORT
+    if plain:
+        # Tasmota, for one, cannot look up a .local name.
+        host, port = lan_address() or host, PLAIN_PORT
     password = credentials.issue(folder, [account], host=host, port=port)[account]
     path = credentials.file_of(folder, account)
     if not plain:
@@ -46,12 +50,16 @@ def pair(machine: Machine, account: str) -> Path:
     return path
 
 
+def paired(machine: Machine) -> list[str]:
+    return sorted({login.account for login in logins(machine).values() if "-" in login.account})
+
+
 def unpair(machine: Machine, account: str) -> None:
     known = logins(machine)
     files = [path for path, login in known.items() if login.account == account]
     if not files:
-        paired = sorted({login.account for login in known.values() if "-" in login.account})
-        raise Unusable(f"{account} is not paired. Paired now: {', '.join(paired) or 'nothing'}")
+        others = ", ".join(paired(machine)) or "nothing"
+        raise Unusable(f"{account} is not paired. Paired now: {others}")
     for path in files:
         path.unlink()
     _tell_the_broker(machine)

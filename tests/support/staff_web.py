@@ -46,7 +46,7 @@ _COMPILED_TEMPLATES = _CompiledTemplates()
 class Restaurant:
     """Stands where the broker would: it is the hub's clocks and wire, and the web's connection."""
 
-    def __init__(self, folder, site=None, start=FRIDAY_AT_SEVEN):
+    def __init__(self, folder, site=None, start=FRIDAY_AT_SEVEN, admin=None, on_demand=None):
         self.site_path, self.database = folder / "site.toml", folder / "hoststand.db"
         self.site_path.write_text(site or site_text(STAFF), encoding="utf-8")
         self.hub_online = True
@@ -55,10 +55,12 @@ class Restaurant:
         self._start, self._seconds = start.astimezone(UTC), 0.0
         self._lock = threading.RLock()
         self._published = {}
-        self.app = create_app(self, self.database, folder / "web", self.now)
+        self.app = create_app(self, self.database, folder / "web", self.now, admin)
         self.app.jinja_env.bytecode_cache = _COMPILED_TEMPLATES
         self._store = Store(self.database, durable=False)
-        self.hub = Hub(SiteFile(self.site_path), self._store, b"key", self, self._publish)
+        self.hub = Hub(
+            SiteFile(self.site_path), self._store, b"key", self, self._publish, on_demand=on_demand
+        )
         self.wait()
 
     def __enter__(self):
@@ -82,7 +84,7 @@ class Restaurant:
     def ask(self, command):
         fields = json.loads(command.encode())
         self.commands.append(fields)
-        answer = self._send("web", fields)
+        answer = self.answer_to("web", fields)
         if self.loses_the_next_answer:
             self.loses_the_next_answer = False
             raise HubAway("The hub did not answer")
@@ -96,9 +98,12 @@ class Restaurant:
     def site(self):
         return self.hub.house.site
 
+    def published(self, topic):
+        return self._published[topic]
+
     def do(self, type, account="kiosk", **fields):
         """What some other device does."""
-        answer = self._send(account, {"type": type, **fields})
+        answer = self.answer_to(account, {"type": type, **fields})
         assert answer.ok, answer.reason
         return answer.data
 
@@ -141,7 +146,7 @@ class Restaurant:
         server.trigger.pull_trigger(lambda: server.asyncore.close_all(sockets))
         thread.join()
 
-    def _send(self, account, fields):
+    def answer_to(self, account, fields):
         payload = json.dumps({**fields, "id": fields.get("id") or uuid.uuid4().hex})
         with self._lock:
             self.hub.receive(topics.command(account), payload.encode())

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, redirect, render_template
+from flask import Blueprint, redirect, render_template, session
 from flask.typing import ResponseReturnValue
 from pydantic import Field, ValidationError
 
@@ -62,7 +62,7 @@ def save() -> ResponseReturnValue:
                 put(entries[table.was], _changes(site.table[table.was], table))
             else:
                 document.add("table", table.model_dump(mode="json", exclude_defaults=True))
-    return redirect("/settings/")
+    return redirect(session.get("settings_home", "/settings/"))
 
 
 def _posted_drawing() -> Drawing:

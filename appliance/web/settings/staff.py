@@ -44,9 +44,14 @@ def save(number: int) -> ResponseReturnValue:
     return redirect("/settings/staff")
 
 
-def _as_posted() -> dict[str, str]:
+def posted_pin() -> str:
+    """Hashed, as the site file keeps it."""
     try:
-        pin = {"pin": hash_pin(posted("pin"))} if posted("pin") else {}
+        return hash_pin(posted("pin"))
     except BadPin as error:
         raise Refused(f"{error}.") from None
+
+
+def _as_posted() -> dict[str, str]:
+    pin = {"pin": posted_pin()} if posted("pin") else {}
     return {"name": posted("name"), "role": posted("role"), **pin}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from zoneinfo import available_timezones
 
-from flask import Blueprint, redirect, render_template
+from flask import Blueprint, redirect, render_template, session
 from flask.typing import ResponseReturnValue
 
 from appliance.web.office import current_site
@@ -43,6 +43,7 @@ blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 @blueprint.get("/")
 @requires(Role.MANAGER)
 def overview() -> str:
+    session.pop("settings_home", None)
     return render_template("settings/overview.html", site=current_site(), topics=TOPICS)
 
 
@@ -66,10 +67,14 @@ def table_options() -> Options:
     return [(name, name) for name in current_site().table]
 
 
+def zone_options(current: str) -> Options:
+    places = {zone for zone in available_timezones() if "/" in zone} | {current}
+    return [(zone, zone.replace("_", " ")) for zone in sorted(places)]
+
+
 def _form(heading: str) -> Form:
     current = getattr(current_site(), heading)
     options = {"never_fill_tables": table_options()}
     if heading == "restaurant":
-        places = {zone for zone in available_timezones() if "/" in zone} | {current.timezone}
-        options["timezone"] = [(zone, zone.replace("_", " ")) for zone in sorted(places)]
+        options["timezone"] = zone_options(current.timezone)
     return Form(heading, type(current), current, options)

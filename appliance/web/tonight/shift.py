@@ -15,7 +15,7 @@ blueprint = Blueprint("shift", __name__)
 @requires(Role.SERVER)
 def home() -> ResponseReturnValue:
     if me().role is Role.MANAGER and not board().tables:
-        return redirect("/settings/")
+        return redirect("/settings/opening")
     serving = me().role is Role.SERVER or outlook().my_sections
     return redirect("/section" if serving else "/list")
 

@@ -60,7 +60,7 @@ def test_a_new_user_draws_a_room_sets_the_hours_and_seats_a_party(chromium, tmp_
         follow(page, "Morgan")
         for key in (*PINS["Morgan"], "Sign in"):
             tap(page, key)
-        page.wait_for_url("**/settings/")
+        page.wait_for_url("**/settings/opening")
 
         follow(page, "Draw the room")
         tap(page, "Add a two")

@@ -6,7 +6,14 @@ from appliance.web.app import create_app
 from tests.support.evening import site_text
 from tests.support.staff_web import PINS, Phone, Restaurant
 
-OPEN_TO_ALL = {"static", "health", "signin.form", "signin.sign_in", "signin.sign_out"}
+OPEN_TO_ALL = {
+    "welcome.claim",
+    "static",
+    "health",
+    "signin.form",
+    "signin.sign_in",
+    "signin.sign_out",
+}
 
 
 def try_pin(restaurant, name, pin, device="10.0.0.2"):

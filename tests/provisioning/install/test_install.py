@@ -4,6 +4,7 @@ import socket
 import ssl
 import subprocess
 from datetime import time
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -17,8 +18,12 @@ from broker.mosquitto import find_mosquitto
 from broker.server import free_port, wait_until_listening
 from provisioning import credentials
 from provisioning.cli import main
+from provisioning.install import pairing
+from provisioning.install.doctor import examine_https
 from provisioning.install.machine import AUTHORITY, CREDENTIALS, SECRETS, UNITS, Machine
+from provisioning.install.roles import STAND_TRIGGERS
 from provisioning.install.system import SHIPPED_UNITS
+from tests.support.staff_web import Restaurant
 from tests.support.system import require, until
 
 SID = "AC" + "0" * 32
@@ -85,6 +90,29 @@ def test_init_never_overwrites_a_site_file(pi):
 
     assert "already exists" in hoststand(pi, "init", typed=ANSWERS, expect=2)
     assert files_of(pi) == before
+
+
+def test_install_asks_nothing_and_leaves_a_new_stand_that_init_may_still_set_up(tmp_path):
+    require(shutil.which("openssl"), "OpenSSL")
+    machine = Machine(tmp_path)
+    machine.link("/etc/localtime", Path("/usr/share/zoneinfo/America/Denver"))
+    assert "would write /var/lib/hoststand/hub/site.toml" in hoststand(
+        machine, "install", "--dry-run"
+    )
+
+    assert "scan the QR code" in hoststand(machine, "install")
+
+    site = read_site(machine.site)
+    assert (site.is_new, site.restaurant.timezone) == (True, "America/Denver")
+    hoststand(machine, "init", typed=ANSWERS)
+    assert not read_site(machine.site).is_new
+    assert "QR code" not in hoststand(machine, "install")
+
+
+def test_a_button_is_given_an_address_that_needs_no_mdns(stand, monkeypatch):
+    monkeypatch.setattr(pairing, "lan_address", lambda: "192.168.1.40")
+
+    assert "MQTT server: 192.168.1.40:1883" in hoststand(stand, "pair", "bar", "--as", "button")
 
 
 def test_a_dry_run_says_what_it_would_do_and_does_none_of_it(pi):
@@ -187,7 +215,7 @@ def test_systemd_accepts_the_units_and_rates_them_well_confined(stand):
         command = ["systemd-analyze", f"--root={stand.root}", *arguments]
         return subprocess.run(command, capture_output=True, text=True)
 
-    units = [*SERVICES, "hoststand.target", "hoststand-backup.timer"]
+    units = [*SERVICES, "hoststand.target", *STAND_TRIGGERS]
     verdict = analyse("verify", "--man=no", "--recursive-errors=no", *units)
     assert (verdict.returncode, verdict.stderr) == (0, "")
     for unit in SERVICES:
@@ -296,3 +324,24 @@ def test_the_tunnel_in_the_manual_leaves_the_staff_webs_port_alone(stand):
 def test_the_name_and_the_logs_outlast_a_boot(stand):
     assert "preserve_hostname: true" in stand.read("/etc/cloud/cloud.cfg.d/99-hoststand.cfg")
     assert "Storage=persistent" in stand.read("/etc/systemd/journald.conf.d/hoststand.conf")
+
+
+def test_the_https_check_passes_only_when_a_trusting_phone_would_get_a_page(stand, start, tmp_path):
+    port = free_port()
+    config = stand.at("/etc/hoststand/stunnel.conf")
+    config.write_text(config.read_text().replace("= 443", f"= 127.0.0.1:{port}"))
+
+    def verdict():
+        (check,) = examine_https(stand, 30)
+        return check.detail or check.ok
+
+    assert verdict() == f"The staff web does not answer on port {port}"
+    with Restaurant(tmp_path) as restaurant, restaurant.served() as address:
+        moved = {"127.0.0.1:80": address.removeprefix("http://")}
+        start("stunnel.conf", moved, require(shutil.which("stunnel4"), "stunnel4"))
+        wait_until_listening(port)
+        assert verdict() is True
+        stand.write("/etc/hoststand/appliance.env", "NAME=renamed\n")
+        assert "phones will refuse" in verdict()
+    stand.write("/etc/hoststand/appliance.env", "")
+    assert verdict() is not True

@@ -1,0 +1,1 @@
+"""How each part is doing, in the words of `hoststand doctor` and the health page."""

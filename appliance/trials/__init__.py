@@ -1,0 +1,1 @@
+"""Proving each part of a new stand by using it."""

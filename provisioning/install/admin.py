@@ -1,0 +1,118 @@
+"""The few things that the staff web may have root do. No stored secret can be read back."""
+
+import fcntl
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import click
+from pydantic import TypeAdapter, ValidationError
+
+from broker import admin
+from broker.accounts import Kind
+from provisioning import credentials
+from provisioning.install import pairing
+from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine
+from provisioning.install.options import Options
+from provisioning.places import Unusable
+
+HUB_WAIT_SECONDS = 5.0
+
+_TWILIO_SHAPES = {
+    "account_sid": (r"AC[0-9a-fA-F]{32}", "An account SID is AC and 32 more characters"),
+    "auth_token": (r"[!-~]{1,200}", "An auth token has only letters and digits"),
+    "number": (r"\+[1-9][0-9]{6,14}", "The number needs its country code"),
+}
+
+
+def answer(machine: Machine, line: bytes) -> admin.Reply:
+    try:
+        request: admin.Request = TypeAdapter(admin.Request).validate_json(line)
+    except ValidationError:
+        return admin.Reply(refusal="That request was not understood")
+    try:
+        if isinstance(request, admin.Examine):
+            return _examine(machine)
+        with _one_at_a_time(machine):
+            return _obey(machine, request)
+    except (click.ClickException, credentials.CredentialsError, OSError) as problem:
+        return admin.Reply(refusal=str(problem))
+
+
+def _obey(machine: Machine, request: admin.Request) -> admin.Reply:
+    match request:
+        case admin.SetTwilio():
+            _set_twilio(machine, request)
+        case admin.ForgetTwilio():
+            _replace_twilio(machine, None)
+        case admin.Pair():
+            return _describe(machine, _pair(machine, _account(request)))
+        case admin.Unpair():
+            pairing.unpair(machine, _account(request))
+        case admin.TurnScreen():
+            options = Options.of(machine)
+            turned = (int(options.kiosk_rotation) + 90) % 360
+            replace(options, kiosk_rotation=str(turned)).save(machine)
+            machine.run("systemctl", "--no-block", "restart", "hoststand-kiosk.service")
+    return _describe(machine)
+
+
+@contextmanager
+def _one_at_a_time(machine: Machine) -> Iterator[None]:
+    folder = os.open(machine.at(SETTINGS), os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
+def _examine(machine: Machine) -> admin.Reply:
+    from provisioning.install.doctor import examine_the_stand
+
+    return admin.Reply(checks=tuple(examine_the_stand(machine, HUB_WAIT_SECONDS)))
+
+
+def _describe(machine: Machine, just_paired: admin.Pairing | None = None) -> admin.Reply:
+    return admin.Reply(
+        twilio_number=_twilio(machine).get("number"),
+        paired=tuple(pairing.paired(machine)),
+        authority=machine.read(AUTHORITY),
+        pairing=just_paired,
+    )
+
+
+def _twilio(machine: Machine) -> dict[str, str]:
+    cloudlink = credentials.file_of(machine.at(CREDENTIALS), Kind.CLOUDLINK)
+    return dict(credentials.load(cloudlink).others.get("twilio", {}))
+
+
+def _set_twilio(machine: Machine, request: admin.SetTwilio) -> None:
+    given = {key: getattr(request, key) for key in _TWILIO_SHAPES}
+    for key, (shape, advice) in _TWILIO_SHAPES.items():
+        if not re.fullmatch(shape, given[key]):
+            raise Unusable(f"{advice}. Copy it from the Twilio console")
+    _replace_twilio(machine, _twilio(machine) | given)
+
+
+def _replace_twilio(machine: Machine, table: dict[str, str] | None) -> None:
+    credentials.put(credentials.file_of(machine.at(CREDENTIALS), Kind.CLOUDLINK), "twilio", table)
+    machine.run("systemctl", "--no-block", "restart", "hoststand-cloudlink.service")
+
+
+def _account(request: admin.Pair | admin.Unpair) -> str:
+    if request.kind not in pairing.PAIRED_KINDS:
+        raise Unusable(f"Only these can be paired: {', '.join(pairing.PAIRED_KINDS)}")
+    return pairing.account_for(request.kind, request.name)
+
+
+def _pair(machine: Machine, account: str) -> admin.Pairing:
+    if account in pairing.paired(machine):
+        raise Unusable(f"{account} is paired already. For a new password, unpair it first")
+    path = pairing.pair(machine, account)
+    login = credentials.load(path).login
+    where = admin.Pairing(account=account, host=login.host, port=login.port)
+    secret = {"file": path.read_text("utf-8")} if login.ca_file else {"password": login.password}
+    return where.model_copy(update=secret)
