@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from broker import topics
 from broker.boards import PublicBoard
@@ -25,17 +26,18 @@ from broker.presence import Check
 from broker.settings.cloudlink import CloudlinkSettings
 from broker.watchdog import Watchdog
 from cloudlink import health, paths
-from cloudlink.app import create_app
 from cloudlink.credentials import Credentials, TwilioCredentials
-from cloudlink.desk import Desk
-from cloudlink.limits import Tally
-from cloudlink.listener import Listener
 from cloudlink.reservations.feed import ReservationFeed
 from cloudlink.texts.inbound import Inbound
 from cloudlink.texts.journal import Journal
 from cloudlink.texts.outbound import Outbound
 from cloudlink.texts.receipts import Receipts
 from cloudlink.texts.twilio_gateway import TwilioGateway
+
+if TYPE_CHECKING:
+    # Imported with the first public address or till: a site with neither is spared Flask's memory.
+    from cloudlink.desk import Desk
+    from cloudlink.listener import Listener
 
 TICK_SECONDS = 0.1
 FEED_TICK_SECONDS = 1.0
@@ -93,11 +95,13 @@ class _Cloudlink:
         self._texting = _Texting(twilio, client, data_dir) if twilio else None
         self._feed = ReservationFeed(client)
         self._settings: CloudlinkSettings | None = None
+        self._followed: CloudlinkSettings | None = None
         self._board: PublicBoard | None = None
         self._desk: Desk | None = None
         self._listener: Listener | None = None
         self._listening_on: tuple[str, int, str] | None = None
         self._listen_at = 0.0
+        self._proof = secrets.token_hex(8)
         self._checks: dict[str, list[Check]] = {"outside": [], "port": [], "feed": []}
         self._checked: tuple[object, float] = (None, 0.0)
         self._came_round_at: dict[str, float] = {}
@@ -165,17 +169,23 @@ class _Cloudlink:
     def _follow_settings(self) -> None:
         if (settings := self._settings) is None:
             return
-        desk = self._desk = self._desk or self._open_desk(settings)
-        if desk.settings is not settings:
-            desk.settings, desk.till_checks = settings, []
-        self._show_board()
         options = settings.options
         needed = settings.public_url or self._credentials.till.secret
-        wanted = (options.listen, options.port, options.proxy) if needed else None
-        if wanted != self._listening_on and time.monotonic() >= self._listen_at:
-            self._listen(desk, wanted)
+        if needed and self._desk is None:
+            self._desk = self._open_desk(settings)
+        if desk := self._desk:
+            if desk.settings is not settings:
+                desk.settings, desk.till_checks = settings, []
+            self._show_board()
+            wanted = (options.listen, options.port, options.proxy) if needed else None
+            if wanted != self._listening_on and time.monotonic() >= self._listen_at:
+                self._listen(desk, wanted)
+        self._followed = settings
 
-    def _open_desk(self, settings: CloudlinkSettings) -> Desk:
+    def _open_desk(self, settings: CloudlinkSettings) -> "Desk":
+        from cloudlink.desk import Desk
+        from cloudlink.limits import Tally
+
         texting = self._texting
         return Desk(
             settings,
@@ -185,10 +195,13 @@ class _Cloudlink:
             hear_receipt=texting.receipts.hear if texting else lambda *receipt: None,
             now=_now,
             tally=Tally(time.monotonic),
-            proof=secrets.token_hex(8),
+            proof=self._proof,
         )
 
-    def _listen(self, desk: Desk, address: tuple[str, int, str] | None) -> None:
+    def _listen(self, desk: "Desk", address: tuple[str, int, str] | None) -> None:
+        from cloudlink.app import create_app
+        from cloudlink.listener import Listener
+
         if self._listener is not None:
             self._listener.close()
         self._listener, self._listening_on, self._checks["port"] = None, None, []
@@ -202,10 +215,9 @@ class _Cloudlink:
 
     def _check_outside(self) -> None:
         """Ask Twilio and the tunnel now and then, and at once if the answer may have changed."""
-        desk, texting = self._desk, self._texting
-        if desk is None:
+        settings, texting = self._followed, self._texting
+        if settings is None:
             return
-        settings = desk.settings
         link = texting.inbound.problem if texting else ""
         situation = (settings.public_url, settings.options, self._listening_on, link)
         if situation == self._checked[0] and time.monotonic() < self._checked[1]:
@@ -215,7 +227,7 @@ class _Cloudlink:
             repair = settings.options.manage_number
             checks = health.check_twilio(texting.gateway, settings.public_url, repair)
         if settings.public_url and self._listening_on and not link:
-            checks.append(health.check_public_address(settings.public_url, desk.proof))
+            checks.append(health.check_public_address(settings.public_url, self._proof))
         self._checks["outside"] = checks
         well = all(check.ok for check in checks)
         wait = RECHECK_SECONDS if well else RECHECK_TROUBLE_SECONDS
