@@ -65,7 +65,11 @@ class House:
         self.now = LONG_AGO
         self.by: str | None = None
         """The person acting, or else the device."""
+        self.device: str | None = None
         self.command_id: str | None = None
+        self.can_be_asked = False
+        self.doubts: list[str] = []
+        self.action: Undoable | None = None
         self.events: list[Event] = []
 
     @property

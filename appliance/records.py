@@ -151,6 +151,8 @@ class Archive(Book[R]):
         if record is None:
             self._unknown.add(record_id)
             return None
+        if self._records_before is not None:
+            self._records_before[record_id] = record
         return self.load(record)
 
     def keep_changes(self) -> None:

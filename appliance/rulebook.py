@@ -28,6 +28,12 @@ class Refused(Exception):
     """The message is shown to whoever asked, so it says why, in the house's words."""
 
 
+def doubt(house: House, why: str) -> None:
+    """Ask a person first. A sender who cannot be asked is taken at their word."""
+    if why not in house.doubts:
+        house.doubts.append(why)
+
+
 class Rulebook:
     def __init__(self, *parts: "Rulebook") -> None:
         self.commands: dict[type[Command], Callable[[House, Any], Message | None]] = {}

@@ -12,7 +12,7 @@ from appliance.ratings import rules as ratings
 from appliance.reservations import rules as reservations
 from appliance.rulebook import Rulebook
 from appliance.seating import rules as seating
-from appliance.shift import alerts, clock, deadlines, running, undo
+from appliance.shift import alerts, clock, corrections, deadlines, running, undo
 from appliance.standby import rules as standby
 from appliance.trials import rules as trials
 from appliance.waitlist import grace, joining, leaving, notes, ready, visits, waiting
@@ -27,7 +27,13 @@ RULEBOOK = Rulebook(*(subject.rules for subject in (*_TONIGHT, *_PLUMBING, *_BEY
 
 @RULEBOOK.on(Undo)
 def _take_back(house: House, command: Undo) -> None:
-    undo.take_back(house, command.action, RULEBOOK)
+    corrections.put_right(house, undo.take_back(house, command.action, RULEBOOK))
+
+
+@RULEBOOK.on(delivery.TextOffered)
+def _hand_over(house: House, command: delivery.TextOffered) -> None:
+    if delivery.reword(house, house.outbox[command.job], RULEBOOK):
+        delivery.hand_over(house, command)
 
 
 @RULEBOOK.on(deadlines.DeadlineDue)

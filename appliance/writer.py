@@ -1,7 +1,7 @@
 """Applying one command, all or nothing. The hub, `replay` and the tests all come through here."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -11,6 +11,7 @@ from appliance.rulebook import Refused, Rulebook
 from appliance.rules import RULEBOOK
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import DeadlineDue
+from appliance.shift.undo import keep_for_undo
 from broker.logs import log_failure
 from broker.messages.base import Answer, Command, Event
 from broker.messages.kinds import AlertKind
@@ -60,6 +61,9 @@ class Outcome:
     answer: Answer
     events: Sequence[Event] = ()
     repeated: bool = False
+    parties: Set[str] = frozenset()
+    tables: Set[str] = frozenset()
+    """The ids of those that it changed."""
 
 
 class Writer:
@@ -83,10 +87,12 @@ class Writer:
         except BaseException:
             self._drop_changes()
             raise
+        parties = {party.id for party in house.parties.changes()[1]}
+        tables = {table.id for table in house.tables.changes()[1]}
         for book in house.books.values():
             if book.touched:
                 book.keep_changes()
-        return Outcome(answer, house.events)
+        return Outcome(answer, house.events, parties=parties, tables=tables)
 
     def has_answered(self, command: Command) -> bool:
         return command.id is not None and self._ledger.answer_for(command.id) is not None
@@ -100,10 +106,16 @@ class Writer:
     def _run(self, command: Command, now: datetime, device: str | None) -> Answer:
         house = self.house
         house.now, house.by, house.command_id = now, command.by or device, command.id
-        house.events = []
+        house.device, house.can_be_asked = device, command.sure is not None
+        house.events, house.doubts, house.action = [], [], None
         try:
             data = self._rulebook.apply(house, command)
+            if house.doubts and command.sure is False:
+                self._drop_changes()
+                question = f"{' '.join(house.doubts)} Go ahead?"
+                return Answer(id=command.id or "", ok=False, reason=question, question=True)
             self._rulebook.react(house)
+            keep_for_undo(house, command)
         except Exception as error:
             self._drop_changes()
             if isinstance(command, DeadlineDue):

@@ -27,7 +27,7 @@ _EVERYTHING = (f"{topics.ROOT}/#",)
 
 _READS = {
     Kind.HUB: _EVERYTHING,
-    Kind.KIOSK: (topics.STAFF_BOARD,),
+    Kind.KIOSK: (topics.STAFF_BOARD, topics.STAFF_NEWS),
     Kind.WEB: (topics.STAFF_BOARD,),
     Kind.CONSOLE: (topics.STAFF_BOARD, topics.EVENTS, topics.presence("+")),
     Kind.PRINTER: (topics.TICKET_JOB, topics.PRINTER_SETTINGS),

@@ -26,10 +26,31 @@ from broker.messages.vocabulary import (
     Seating,
     Source,
     Stage,
+    Step,
     TableKind,
     TableState,
 )
+from broker.notation import Tone
 from broker.presence import Check
+
+
+class Mark(Message):
+    """A badge, or other news, beside a party's name."""
+
+    label: str
+    tone: Tone = Tone.QUIET
+    icon: str = ""
+    short: str | None = ""
+    """What stands beside the icon when room runs out. None means that the label must stay."""
+
+
+DELIVERY_MARKS = {
+    Delivery.QUEUED: Mark(label="Sending", icon="clock"),
+    Delivery.SENT: Mark(label="Sent", icon="tick"),
+    Delivery.DELIVERED: Mark(label="Delivered", icon="ticks"),
+    Delivery.FAILED: Mark(label="Text failed", tone=Tone.DANGER, icon="no_text"),
+    Delivery.EXPIRED: Mark(label="Not sent", tone=Tone.WARN, icon="no_text"),
+}
 
 
 class PartyView(Message):
@@ -77,6 +98,21 @@ class PartyView(Message):
     """One line about a regular or VIP."""
     leave_reason: LeaveReason | None = None
 
+    state: str = ""
+    """Where they stand, in a few words. Empty while a quote is counting down."""
+    tone: Tone = Tone.PLAIN
+    marks: tuple[Mark, ...] = ()
+    text_mark: Mark | None = None
+    ticket_state: str = ""
+    steps: tuple[Step, ...] = ()
+    """Those on their row."""
+    more_steps: tuple[Step, ...] = ()
+    """The rest, for their own page."""
+    offered_tables: tuple[str, ...] = ()
+    """What Ready and Seat would give them."""
+    ruled_out: tuple[str, ...] = ()
+    """Tables with seats enough that will still not do."""
+
 
 class TableView(Message):
     name: str
@@ -97,6 +133,12 @@ class TableView(Message):
     """The id of the party that is next up for it."""
     reservation: ReservationView | None = None
     """The next one. A table that is `held` with no `party` is held for it."""
+
+    word: str = ""
+    tone: Tone = Tone.PLAIN
+    sat_at: datetime | None = None
+    """While it is occupied: when its party first sat down, here or elsewhere."""
+    steps: tuple[Step, ...] = ()
 
 
 class SectionView(Message):
@@ -141,6 +183,8 @@ class UndoView(Message):
     label: str
     at: datetime
     by: str | None = None
+    role: Role = Role.SERVER
+    """The least that it takes."""
 
 
 class DeviceView(Message):
@@ -197,6 +241,41 @@ class StaffBoard(Board):
     is_new: bool = False
     """Nobody has set the stand up yet."""
     trials: tuple[TrialView, ...] = ()
+
+    def would_fit(self, table: TableView) -> list[PartyView]:
+        """Those waiting who could be given this table, now or when it is released."""
+        if table.next_up or table.state in (TableState.HELD, TableState.BLOCKED):
+            return []
+        waiting = (party for party in self.queue if party.stage is Stage.WAITING)
+        return [p for p in waiting if p.size <= table.seats and table.name not in p.ruled_out]
+
+
+class StaffNews(Message):
+    """What a command did to tables, and to parties out of line, ahead of the next whole board."""
+
+    after: int
+    """The version of the board that it follows."""
+    tables: tuple[TableView, ...] = ()
+    parties: tuple[PartyView, ...] = ()
+
+    def encode(self) -> bytes:
+        return self.model_dump_json(exclude_defaults=True).encode()
+
+    def laid_over(self, board: StaffBoard) -> StaffBoard:
+        if board.version != self.after:
+            return board
+        tables = {table.name: table for table in self.tables}
+        ids = {party.id for party in self.parties}
+        seated = [party for party in self.parties if party.stage is Stage.SEATED]
+        finished = [party for party in self.parties if party.stage is not Stage.SEATED]
+        return board.model_copy(
+            update={
+                "tables": tuple(tables.get(table.name, table) for table in board.tables),
+                "queue": tuple(party for party in board.queue if party.id not in ids),
+                "seated": (*(party for party in board.seated if party.id not in ids), *seated),
+                "finished": (*finished, *(each for each in board.finished if each.id not in ids)),
+            }
+        )
 
 
 class HandheldTable(Message):

@@ -3,6 +3,7 @@
 ROOT = "hoststand"
 
 STAFF_BOARD = f"{ROOT}/board/staff"
+STAFF_NEWS = f"{ROOT}/board/staff-news"
 HANDHELD_BOARD = f"{ROOT}/board/handheld"
 PUBLIC_BOARD = f"{ROOT}/board/public"
 EVENTS = f"{ROOT}/event"

@@ -7,7 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from broker import topics
-from broker.boards import StaffBoard
+from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
 from broker.login import Login
 from broker.presence import Check
@@ -99,6 +99,7 @@ def open_screen(
     from kiosk.screen.loop import Loop
 
     client.subscribe(topics.STAFF_BOARD, StaffBoard, stand.hear_board)
+    client.subscribe(topics.STAFF_NEWS, StaffNews, stand.hear_news)
     client.watch_hub(stand.hear_hub)
     checks: dict[str, Check | None] = {}
 

@@ -6,7 +6,9 @@ from appliance.house import House
 from appliance.outbox.texts import find_text, queue_text
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert
-from appliance.waitlist.telling import read_mobile
+from appliance.waitlist.model import IN_LINE
+from appliance.waitlist.stages import party_with
+from appliance.waitlist.telling import read_mobile, words
 from appliance.wording.catalogue import say
 from broker.messages.conversation import (
     Chat,
@@ -53,7 +55,17 @@ def write(house: House, command: ThreadWrite) -> None:
             Line(at=house.now, body=body, kind=TextKind.STAFF, by=house.by, chat=page),
         )
     if page is None and thread.mobile is not None:
-        queue_text(house, thread.mobile, TextKind.STAFF, body, minutes=STAFF_TEXT_MINUTES)
+        party = party_with(house, thread.mobile)
+        summons = party and body == words(house, party, "quick_come_to_the_stand")
+        queue_text(
+            house,
+            thread.mobile,
+            TextKind.STAFF,
+            body,
+            about=party.id if party and summons else None,
+            minutes=STAFF_TEXT_MINUTES,
+            true_while=IN_LINE if summons else (),
+        )
     _seen(house, thread)
 
 

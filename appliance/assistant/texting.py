@@ -14,7 +14,7 @@ from appliance.house import House
 from appliance.outbox.texts import queue_text
 from appliance.ratings.replies import take_rating_by_text
 from appliance.rulebook import Rulebook
-from appliance.waitlist.model import FINISHED, Party
+from appliance.waitlist.model import CALLED_UP, FINISHED, Party
 from appliance.waitlist.stages import party_with
 from broker.messages.conversation import TextReceive, TextUnderstood
 from broker.messages.kinds import TextKind
@@ -104,24 +104,26 @@ def _reply(turn: Turn, mobile: str) -> None:
     talking_to_staff = last is not None and last.kind == TextKind.STAFF
     if turn.needs_a_person and not thread.unanswered and not talking_to_staff:
         turn.say("passed_to_the_host")
-    body = turn.reply()
-    if body and not thread.introduced:
-        body = f"{turn.words('introduction')} {body}"
+    sentences = turn.reply_in_sentences()
+    if sentences and not thread.introduced:
+        sentences = (("introduction", turn.words("introduction")), *sentences)
+    body = " ".join(words for _, words in sentences)
 
     paused = thread.flagged and not turn.acknowledgement
     sent = bool(body) and not paused and mobile not in house.opt_outs and may_reply(house, thread)
     if sent:
         thread.introduced = True
-        party = turn.waiting_party
-        # A place and an estimate stop being true once their table comes up.
-        is_perishable = party and party.stage is Stage.WAITING and not turn.acknowledgement
+        party = turn.party
+        # What we say to a party holds only while it stands where it does.
+        stages = () if party is None else CALLED_UP if party.stage in CALLED_UP else (party.stage,)
         queue_text(
             house,
             mobile,
             TextKind.REPLY,
             body,
             about=party.id if party else None,
-            true_while=(Stage.WAITING,) if is_perishable else (),
+            true_while=() if turn.acknowledgement else stages,
+            sentences=sentences,
             despite_flag=bool(turn.acknowledgement),
         )
     elif turn.question and thread.question in (Question.LEAVE, Question.RESIZE):

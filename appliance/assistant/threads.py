@@ -105,7 +105,9 @@ def keep_the_outcome(house: House, event: TextSent | TextExpired | TextUndeliver
     thread, text = house.threads.get(event.to), find_text(house, event.job)
     if thread and text:
         thread.lines = tuple(
-            replace(line, delivery=text.delivery) if line.job == text.id else line
+            replace(line, delivery=text.delivery, body=text.body or line.body)
+            if line.job == text.id
+            else line
             for line in thread.lines
         )
 

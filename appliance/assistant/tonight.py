@@ -5,13 +5,13 @@ from appliance.assistant.standby import is_on_standby
 from appliance.assistant.threads import our_last_line
 from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent
-from appliance.quoting.quotes import current_quote
 from appliance.site.hours import business_day
 from appliance.waitlist.grace import on_way, running_late
 from appliance.waitlist.leaving import give_up_place
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.notes import resize, take_preferences
 from appliance.waitlist.stages import position, revise
+from appliance.waitlist.waiting import their_place
 from broker.messages.base import MAX_PARTY_SIZE
 from broker.messages.kinds import TextKind
 from broker.messages.parties import PartyNote
@@ -26,12 +26,8 @@ def tell_their_place(turn: Turn) -> None:
         # Only the host says that a table is ready.
         turn.say("see_the_host")
         return
-    quote = None if party.quote_minutes is None else current_quote(house, party)
-    place = position(house, party)
-    if quote is None:
-        turn.say("place_without_estimate", position=place)
-    else:
-        turn.say("place" if quote.minutes else "place_soon", position=place, minutes=quote.minutes)
+    key, values = their_place(house, party)
+    turn.say(key, **values)
 
 
 def already_listed(turn: Turn) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from appliance.assistant.model import Draft, Question, Thread
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning
 from appliance.house import House
+from appliance.outbox.model import Sentences
 from appliance.site.hours import business_day
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.wording.catalogue import say
@@ -51,6 +52,8 @@ class Turn:
     meaning: Meaning = field(default_factory=lambda: Meaning(()))
 
     sentences: list[str] = field(default_factory=list)
+    keys: dict[str, str] = field(default_factory=dict)
+    """Each sentence's key in the catalogue."""
     question: str = ""
     needs_a_person: bool = False
     acknowledgement: str = ""
@@ -101,6 +104,7 @@ class Turn:
 
     def say(self, key: str, **values: object) -> None:
         self.sentences.append(self.words(key, **values))
+        self.keys[self.sentences[-1]] = key
 
     def ask(self, question: Question, **values: object) -> None:
         """A turn ends with at most one question: the last one asked."""
@@ -111,6 +115,8 @@ class Turn:
         self.thread.draft = replace(self.thread.draft, **facts)
 
     def reply(self) -> str:
-        if self.acknowledgement:
-            return f"{self.acknowledgement} {self.question}".strip()
-        return " ".join(filter(None, (*dict.fromkeys(self.sentences), self.question)))
+        return " ".join(words for _, words in self.reply_in_sentences())
+
+    def reply_in_sentences(self) -> Sentences:
+        said = (self.acknowledgement,) if self.acknowledgement else dict.fromkeys(self.sentences)
+        return tuple((self.keys.get(words, ""), words) for words in (*said, self.question) if words)

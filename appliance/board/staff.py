@@ -1,24 +1,30 @@
 """The staff board: everything that the kiosk and the staff web show."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache, partial
 
 from appliance.assistant.views import thread_views
+from appliance.board.drawing import Drawings
+from appliance.board.drawing import party_view as party_view
+from appliance.board.rows import Surroundings
+from appliance.board.tiles import described_booking
+from appliance.floor.fit import layout_of, needs_of
 from appliance.house import LONG_AGO, House
 from appliance.quoting.quotes import Outlook
 from appliance.reservations.views import reservation_views
 from appliance.seating.views import advice_views, recent_covers
-from appliance.shift.model import Alert
-from appliance.shift.undo import still_undoable
+from appliance.shift.alerts import as_json
+from appliance.shift.model import Alert, Undoable
+from appliance.shift.undo import role_for, still_undoable
 from appliance.site.hours import business_day, opening_at
-from appliance.site.plan import places
 from appliance.standby.views import standby_view
 from appliance.trials.views import trial_views
-from appliance.waitlist.badges import badges, history_line
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import line
-from appliance.waitlist.telling import why_call
+from appliance.waitlist.waiting import quote_prompt
 from broker.boards import (
     Action,
     AlertView,
@@ -27,14 +33,17 @@ from broker.boards import (
     SectionView,
     StaffBoard,
     StaffMember,
+    StaffNews,
     TableView,
     UndoView,
     Wait,
 )
+from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationView
-from broker.messages.vocabulary import Stage, TableKind, TableState
+from broker.messages.vocabulary import Stage, TableKind
 
 MAX_FINISHED_SHOWN = 60
+MAX_UNDOS_SHOWN = 200
 
 
 def staff_board(
@@ -43,16 +52,45 @@ def staff_board(
     outlook_at: datetime,
     devices: Iterable[DeviceView] = (),
     site_digest: str = "",
+    drawings: Drawings | None = None,
 ) -> StaffBoard:
     site, shift = house.site, house.shift
+    drawings = drawings or Drawings()
+    drawings.begin_board(site)
     opening = opening_at(site, house.now)
     queue = line(house)
-    reservations = reservation_views(house)
+    reservations = tuple(map(described_booking, reservation_views(house)))
+    advice, threads = advice_views(house), thread_views(house)
     covers = recent_covers(house)
     expected = {
         party_id: _to_the_minute(outlook_at + timedelta(minutes=quote.minutes))
         for party_id, quote in outlook.parties.items()
     }
+    moves = {move.party: move for move in reversed(advice)}
+    unread = {thread.party for thread in threads if thread.unread}
+    ruled_out = cache(layout_of(house).ruled_out)
+
+    def row(place: int, party: Party) -> PartyView:
+        move = moves.get(party.id)
+        around = Surroundings(
+            site.restaurant.country,
+            shift.link_up,
+            textable=not party.untextable and party.mobile not in house.opt_outs,
+            unread=party.id in unread,
+            advised=move.tables if move else (),
+            advice_is_due=move is not None and move.seat_at is None,
+        )
+        unsuited = ruled_out(needs_of(house, party))
+        return drawings.in_line(house, party, place, expected.get(party.id), around, unsuited)
+
+    def alert_view(alert: Alert) -> AlertView:
+        party = house.parties.get(alert.party)
+        if party and alert.kind == AlertKind.QUOTE_NEEDED and party.id in outlook.parties:
+            message, actions = quote_prompt(party, outlook.parties[party.id])
+            buttons = tuple((label, as_json(command)) for label, command in actions.items())
+            alert = replace(alert, message=message, actions=buttons)
+        return drawings.view(("alert", alert.id), dict(vars(alert)), lambda: _alert_view(alert))
+
     return StaffBoard(
         at=LONG_AGO,
         site_digest=site_digest,
@@ -66,15 +104,14 @@ def staff_board(
         large_party=site.house.large_party,
         link_up=shift.link_up,
         link_problem=shift.link_problem,
-        queue=tuple(
-            party_view(house, party, place, expected.get(party.id))
-            for place, party in enumerate(queue, 1)
-        ),
+        queue=tuple(row(place, party) for place, party in enumerate(queue, 1)),
         seated=tuple(
-            party_view(house, each) for each in house.parties if each.stage is Stage.SEATED
+            drawings.out_of_line(house, each)
+            for each in house.parties
+            if each.stage is Stage.SEATED
         ),
-        finished=tuple(_plain_view(each) for each in _finished_tonight(house)),
-        tables=_table_views(house, queue, reservations),
+        finished=tuple(drawings.out_of_line(house, each) for each in _finished_tonight(house)),
+        tables=_table_views(house, queue, reservations, drawings),
         sections=tuple(
             SectionView(
                 name=name,
@@ -86,16 +123,14 @@ def staff_board(
             for name, specs in site.sections.items()
         ),
         waits=waits(outlook),
-        advice=advice_views(house),
-        alerts=tuple(
-            _alert_view(alert) for alert in sorted(house.alerts, key=lambda each: each.alarm)[::-1]
-        ),
+        advice=advice,
+        alerts=tuple(map(alert_view, sorted(house.alerts, key=lambda each: each.alarm)[::-1])),
         undo=tuple(
-            UndoView(action=each.id, label=each.label, at=each.at, by=each.by)
-            for each in reversed(still_undoable(house))
+            drawings.view(("undo", each.id), each.at, partial(_undo_view, each))
+            for each in still_undoable(house)[: -MAX_UNDOS_SHOWN - 1 : -1]
         ),
         reservations=reservations,
-        threads=thread_views(house),
+        threads=threads,
         standby=standby_view(house),
         devices=tuple(devices),
         is_new=site.is_new,
@@ -104,31 +139,24 @@ def staff_board(
     )
 
 
-def party_view(
-    house: House, party: Party, position: int | None = None, expected_at: datetime | None = None
-) -> PartyView:
-    promised = party.promised_at
-    # After a second quote, "waited against quoted" only makes sense if both count from joining.
-    quoted = round((promised - party.joined_at) / timedelta(minutes=1)) if promised else None
-    return PartyView.model_validate(
-        {
-            **vars(party),
-            "position": position,
-            "quote_minutes": quoted or party.quote_minutes,
-            "promised_at": promised,
-            "expected_at": expected_at if party.stage is Stage.WAITING else None,
-            "grace_ends": party.grace_ends if party.stage is Stage.NOTIFIED else None,
-            "badges": badges(house, party),
-            "call_them": why_call(house, party),
-            "at_bar": bool(party.bar_seats),
-            "history": history_line(house, party),
-        }
+def staff_news(
+    house: House, board: StaffBoard, drawings: Drawings, parties: Set[str], tables: Set[str]
+) -> StaffNews:
+    """These parties and tables as they are now. All else is as `board` has it, until the next."""
+    changed = filter(None, map(house.parties.get, sorted(parties)))
+    return StaffNews(
+        after=board.version,
+        parties=tuple(
+            drawings.out_of_line(house, party)
+            for party in changed
+            if party.stage is Stage.SEATED or party.stage in FINISHED
+        ),
+        tables=tuple(
+            drawings.table(house, view.name, view.next_up, view.reservation)
+            for view in board.tables
+            if view.name in tables and view.name in house.tables
+        ),
     )
-
-
-def _plain_view(party: Party) -> PartyView:
-    """A party that has gone needs no badges, and they are most of the work of a view."""
-    return PartyView.model_validate({**vars(party), "grace_ends": None})
 
 
 def waits(outlook: Outlook) -> tuple[Wait, ...]:
@@ -146,29 +174,21 @@ def _finished_tonight(house: House) -> list[Party]:
 
 
 def _table_views(
-    house: House, queue: list[Party], reservations: tuple[ReservationView, ...]
+    house: House, queue: list[Party], reservations: tuple[ReservationView, ...], drawings: Drawings
 ) -> tuple[TableView, ...]:
-    site = house.site
     next_up = {name: party.id for party in queue for name in party.next_up}
     coming = [each for each in reservations if each.state in ("booked", "held", "late")]
     next_reservation = {name: each for each in reversed(coming) for name in each.tables}
-    views = []
-    for name, (x, y) in places(site).items():
-        table, reservation = house.tables[name], next_reservation.get(name)
-        held = table.state is TableState.FREE and reservation and reservation.state != "booked"
-        fields = {
-            **vars(site.table[name]),
-            **vars(table),
-            "joins": site.neighbours[name],
-            "x": x,
-            "y": y,
-            "state": TableState.HELD if held else table.state,
-            "next_up": next_up.get(name),
-            "reservation": reservation,
-        }
-        views.append(TableView.model_validate(fields))
-    order = {name: index for index, name in enumerate(site.table)}
-    return tuple(sorted(views, key=lambda view: order[view.name]))
+    return tuple(
+        drawings.table(house, name, next_up.get(name), next_reservation.get(name))
+        for name in house.site.table
+    )
+
+
+def _undo_view(action: Undoable) -> UndoView:
+    return UndoView(
+        action=action.id, label=action.label, at=action.at, by=action.by, role=role_for(action)
+    )
 
 
 def _alert_view(alert: Alert) -> AlertView:

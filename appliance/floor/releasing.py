@@ -3,14 +3,14 @@
 from datetime import timedelta
 
 from appliance.floor.model import Table
-from appliance.floor.servers import brief_the_server
+from appliance.floor.servers import brief_the_server, prompt_a_release
 from appliance.floor.tables import change, describe, is_occupied, table_for, vacate
 from appliance.guests.rules import count_visit
 from appliance.house import House
 from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.rulebook import Refused, Rulebook
-from appliance.shift.alerts import clear_alert, raise_alert
-from appliance.shift.undo import offer_undo, withdraw_undo
+from appliance.shift.alerts import clear_alert
+from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import Party
 from appliance.waitlist.ready import call_up_whoever_is_next, take_back_the_table
 from appliance.waitlist.stages import move, revise
@@ -22,7 +22,7 @@ from broker.messages.tables import (
     TableReopen,
     TableUnrelease,
 )
-from broker.messages.vocabulary import Audience, Stage, TableState
+from broker.messages.vocabulary import Stage, TableState
 
 UNRELEASE_WITHIN = timedelta(minutes=30)
 CHECK_OPENED_EARLY = timedelta(minutes=15)
@@ -42,32 +42,22 @@ def check_closed(house: House, command: TablePaid) -> None:
     _mark(house, party, table, TableState.PAID)
     if party.stage is Stage.SEATED:
         party.paid_at = house.now
-    raise_alert(
-        house,
-        Audience.SERVER,
-        AlertKind.PAID,
-        f"Table {'+'.join(_tables_with(party, table))} has paid. Release it when it is reset.",
-        party=party,
-        section=house.site.table[table.id].section,
-        actions={"Release": TableRelease(table=table.id, turn=table.turn)},
-        true_while=(party.stage,),
-    )
+    prompt_a_release(house, party, _tables_with(party, table))
     if command.by is not None:
-        inverse = TableReopen(table=table.id, turn=table.turn)
-        offer_undo(house, f"Table {table.id} paid", inverse, about=party.id)
+        offer_undo(house, f"Table {table.id} paid", about=party.id)
 
 
 @rules.on(TableClear)
 def being_cleared(house: House, command: TableClear) -> None:
     table, party = _sitting_at(house, table_for(house, command))
     _mark(house, party, table, TableState.CLEARING)
-    inverse = TableReopen(table=table.id, turn=table.turn)
-    offer_undo(house, f"Table {table.id} being cleared", inverse, about=party.id)
+    offer_undo(house, f"Table {table.id} being cleared", about=party.id)
 
 
 @rules.on(TableReopen)
 def still_dining(house: House, command: TableReopen) -> None:
     table, party = _sitting_at(house, table_for(house, command))
+    offer_undo(house, f"Table {table.id} still dining", about=party.id)
     if table.state is TableState.CLEARING and party.paid_at is not None:
         _mark(house, party, table, TableState.PAID)
         return
@@ -91,14 +81,13 @@ def release(house: House, command: TableRelease) -> None:
         party.released_by = house.by
         revise(party, house.by)
         complete(house, party)
-        inverse = TableUnrelease(table=table.id, turn=table.turn)
-        offer_undo(house, f"Released {'+'.join(released)}", inverse, about=party.id)
     else:
         vacate(house, released)
         if party is not None:
             party.bar_seats = ()
             keep_the_kitchen_told(house, party)
     call_up_whoever_is_next(house, released)
+    offer_undo(house, f"Released {'+'.join(released)}", about=party.id if party else table.id)
 
 
 def complete(house: House, party: Party) -> None:
@@ -124,11 +113,11 @@ def released_by_mistake(house: House, command: TableUnrelease) -> None:
         change(house, house.tables[name], state, party)
     party.released_by = None
     revise(party, house.by)
-    withdraw_undo(house, party.id)
     move(house, party, Stage.SEATED)
     count_visit(house, party.mobile, -1)
     keep_the_kitchen_told(house, party)
     brief_the_server(house, party, only=("allergy",))
+    offer_undo(house, f"Put {party.name} back at {'+'.join(party.tables)}", about=party.id)
 
 
 def _make_way(house: House, name: str, party: Party) -> None:
@@ -142,7 +131,6 @@ def _make_way(house: House, name: str, party: Party) -> None:
     if called is not None:
         wanted = called.next_up or called.tables
         revise(called, house.by)
-        withdraw_undo(house, called.id)
         take_back_the_table(house, called)
         called.next_up = wanted
 

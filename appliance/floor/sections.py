@@ -16,9 +16,7 @@ rules = Rulebook()
 def block(house: House, command: TableBlock) -> None:
     table = table_for(house, command)
     change(house, table, TableState.BLOCKED)
-    offer_undo(
-        house, f"Blocked {table.id}", TableUnblock(table=table.id), about=f"table {table.id}"
-    )
+    offer_undo(house, f"Blocked {table.id}", about=f"table {table.id}")
 
 
 @rules.on(TableUnblock)
@@ -27,9 +25,7 @@ def unblock(house: House, command: TableUnblock) -> None:
     if table.state is not TableState.BLOCKED:
         raise Refused(f"Table {table.id} is not blocked: it is {describe(table)}")
     change(house, table, TableState.FREE)
-    offer_undo(
-        house, f"Unblocked {table.id}", TableBlock(table=table.id), about=f"table {table.id}"
-    )
+    offer_undo(house, f"Unblocked {table.id}", about=f"table {table.id}")
 
 
 @rules.on(SectionSet)
@@ -38,7 +34,6 @@ def set_section(house: House, command: SectionSet) -> None:
     section = house.sections.get(command.section)
     if section is None:
         raise Refused(f"There is no section {command.section}")
-    before = SectionSet(section=section.id, server=section.server, closed=section.closed)
     label = f"Section {section.id}"
     if command.server is not None:
         section.server = command.server
@@ -47,7 +42,7 @@ def set_section(house: House, command: SectionSet) -> None:
         section.closed = command.closed
         label += " closed" if command.closed else " open"
     house.emit(SectionChanged(section=section.id, server=section.server, closed=section.closed))
-    offer_undo(house, label, before, about=f"section {section.id}")
+    offer_undo(house, label, about=f"section {section.id}")
 
 
 def tables_in_use_missing_from(house: House, site: Site) -> list[str]:

@@ -5,6 +5,7 @@ from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.waitlist.badges import history_line
 from appliance.waitlist.model import Party
 from broker.messages.kinds import AlertKind
+from broker.messages.tables import TableRelease
 from broker.messages.vocabulary import Audience, Stage
 
 
@@ -35,3 +36,17 @@ def brief_the_server(house: House, party: Party, only: tuple[str, ...] | None = 
                 urgent=kind == AlertKind.ALLERGY,
                 true_while=(Stage.SEATED,),
             )
+
+
+def prompt_a_release(house: House, party: Party, names: tuple[str, ...]) -> None:
+    table = house.tables[names[0]]
+    raise_alert(
+        house,
+        Audience.SERVER,
+        AlertKind.PAID,
+        f"Table {'+'.join(names)} has paid. Release it when it is reset.",
+        party=party,
+        section=house.site.table[table.id].section,
+        actions={"Release": TableRelease(table=table.id, turn=table.turn)},
+        true_while=(party.stage,),
+    )

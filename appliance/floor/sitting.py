@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from appliance.floor.servers import brief_the_server
+from appliance.floor.fit import question_a_squeeze
+from appliance.floor.servers import brief_the_server, prompt_a_release
 from appliance.floor.tables import change, free_held_tables, hold, leave_the_bar, vacate
 from appliance.house import House
 from appliance.outbox.tickets import keep_the_kitchen_told
@@ -16,7 +17,6 @@ from appliance.waitlist.stages import move, party_for, party_with
 from appliance.waitlist.telling import ask_host_to_call
 from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyChanged, PartyMove, PartySeat, PartyUnseat
-from broker.messages.tables import TableRelease
 from broker.messages.vocabulary import Arrival, Audience, Stage, TableKind, TableState
 
 GRACE_AFTER_UNSEATING = timedelta(minutes=5)
@@ -33,16 +33,17 @@ def seat_party(house: House, command: PartySeat) -> None:
     # A screen names the revision that it saw, and may not have seen the hold, so it must ask to
     # take a held table. Any other sender has simply said where the party sits.
     seat(house, party, names, take=command.take or command.revision is None)
-    inverse = PartyUnseat(party=party.id) if party.stage is Stage.SEATED else None
     label = f"Seated {party.name} at {'+'.join(names)}"
-    offer_undo(house, label, inverse or TableRelease(table=names[0]), about=party.id)
+    offer_undo(house, label, about=party.id)
 
 
 def seat(house: House, party: Party, names: tuple[str, ...], *, take: bool = False) -> None:
     """Only ever called for a person's tap."""
+    if party.stage is Stage.WAITING or set(names) != set(party.tables):
+        question_a_squeeze(house, party, names)
     names = claim_tables(house, party, names, take=take)
     at_the_bar = all(house.site.table[name].kind is TableKind.BAR for name in names)
-    party.arrival = Arrival.ALL_HERE
+    party.arrival, party.running_late = Arrival.ALL_HERE, False
     if at_the_bar and not house.site.house.bar_counts_as_seated and party.stage is Stage.WAITING:
         _wait_at_the_bar(house, party, names)
         return
@@ -79,17 +80,21 @@ def move_party(house: House, command: PartyMove) -> None:
     party = party_for(house, command, Stage.SEATED)
     if not command.tables or set(command.tables) == set(party.tables):
         raise Refused(f"Choose another table for {party.name}")
-    before = party.tables
     names = claim_tables(house, party, command.tables, take=False)
-    vacate(house, tuple(name for name in before if name not in names))
+    question_a_squeeze(house, party, names)
+    vacate(house, tuple(name for name in party.tables if name not in names))
     _sit_down(house, party, names)
     party.tables = names
+    if party.paid_at is not None:
+        for table in (house.tables[name] for name in names):
+            if table.state is TableState.SEATED:
+                change(house, table, TableState.PAID, party)
+        prompt_a_release(house, party, names)
     house.emit(PartyChanged(party=party.id, fields=("tables",)))
     keep_the_kitchen_told(house, party)
     brief_the_server(house, party)
     label = f"Moved {party.name} to {'+'.join(names)}"
-    inverse = PartyMove(party=party.id, tables=before)
-    offer_undo(house, label, inverse, about=party.id)
+    offer_undo(house, label, about=party.id)
 
 
 @rules.on(PartyUnseat)
@@ -98,7 +103,6 @@ def unseat(house: House, command: PartyUnseat) -> None:
     party = party_for(house, command, Stage.SEATED)
     if other := party_with(house, party.mobile):
         raise Refused(f"That number is on the list again, as {other.label}")
-    again = PartySeat(party=party.id, tables=party.tables)
     party.seated_at = party.paid_at = None
     if party.seated_from is Stage.NOTIFIED:
         hold(house, party, party.tables)
@@ -113,7 +117,7 @@ def unseat(house: House, command: PartyUnseat) -> None:
         vacate(house, party.tables)
         back_to_waiting(house, party)
     keep_the_kitchen_told(house, party)
-    offer_undo(house, f"Unseated {party.name}", again, about=party.id)
+    offer_undo(house, f"Unseated {party.name}", about=party.id)
 
 
 def _sit_down(house: House, party: Party, names: tuple[str, ...]) -> None:

@@ -27,13 +27,9 @@ def edit(house: House, command: GuestEdit) -> None:
         if command.name is None:
             raise Refused("That number is not in the guest book. Give a name to add it.")
         guest = house.guests.add(Guest(id=mobile, name=command.name, last_seen=house.now))
-    given = command.model_dump(include=_EDITABLE, exclude_none=True)
-    before = {name: getattr(guest, name) for name in given if getattr(guest, name) != given[name]}
-    for name, value in given.items():
+    for name, value in command.model_dump(include=_EDITABLE, exclude_none=True).items():
         setattr(guest, name, value)
-    if before:
-        inverse = GuestEdit(mobile=mobile).model_copy(update=before)
-        offer_undo(house, f"Edited {guest.name} in the guest book", inverse, about=mobile)
+    offer_undo(house, f"Edited {guest.name} in the guest book", about=mobile)
 
 
 @rules.on(GuestWithdraw)

@@ -19,6 +19,7 @@ from appliance.hub.health import Health
 from appliance.hub.jobs import Jobs
 from appliance.hub.site_file import SiteFile
 from appliance.hub.wiring import Clocks, Publish
+from appliance.quoting.giving_way import GaveWay, give_way_if_asked, giving_way_when
 from appliance.shift.deadlines import DeadlineDue, next_due
 from appliance.shift.running import SiteLoaded
 from appliance.site.reading import BadSite, parse_site
@@ -98,14 +99,24 @@ class Hub:
             self._rounds_due = elapsed + ROUNDS_EVERY_SECONDS
             self._do_the_rounds()
         overdue = elapsed - self._estimates_due
-        # Estimates give way to waiting commands, but only for so long.
-        if overdue >= (ROUNDS_EVERY_SECONDS if commands_wait() else 0):
-            self._estimates_due, self._estimated_at = elapsed + ESTIMATES_LAST_SECONDS, elapsed
-            self._boards_are_stale = True
-            self._safely("Estimating waits", self._boards.refresh_estimates)
+        if overdue >= 0:
+            # Estimates give way to waiting commands, but only for so long.
+            with giving_way_when(commands_wait if overdue < ROUNDS_EVERY_SECONDS else bool):
+                self._safely("Estimating waits", self._refresh_estimates)
         # Answering a command publishes the boards too.
         if not commands_wait() or elapsed - self._boards_at >= ROUNDS_EVERY_SECONDS:
             self._publish_boards()
+
+    def _refresh_estimates(self) -> None:
+        due, started = self._estimates_due, self._clocks.monotonic()
+        self._estimates_due = started + ESTIMATES_LAST_SECONDS
+        try:
+            give_way_if_asked()
+            self._boards.refresh_estimates()
+        except GaveWay:
+            self._estimates_due = due
+        else:
+            self._estimated_at, self._boards_are_stale = started, True
 
     def _answer(self, account: str, payload: bytes) -> Answer | None:
         command_id = None
@@ -159,6 +170,8 @@ class Hub:
         if not outcome.repeated:
             self.health.cannot_save = ""
             self._boards_are_stale = True
+        if account is not None:
+            self._safely("Drawing the board", lambda: self._boards.publish_news(outcome))
         for event in outcome.events:
             self._publish(topics.EVENTS, event)
         if outcome.events and command.traits.moves_estimates:

@@ -58,9 +58,11 @@ class Jobs:
         house, started = self._house, self._clocks.monotonic()
         if not house.shift.link_up or started < self._no_text_before:
             return False
-        rate = house.site.house.segments_per_second
-        self._no_text_before = started + count_segments(text.body) / rate
-        return self._apply(TextOffered(job=text.id))
+        saved = self._apply(TextOffered(job=text.id))
+        if text.id in house.outbox:
+            rate = house.site.house.segments_per_second
+            self._no_text_before = started + count_segments(text.body) / rate
+        return saved and text.offered_at is not None
 
     def _offer_a_ticket(self) -> None:
         ticket = next_ticket(self._house)

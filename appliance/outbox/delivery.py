@@ -12,9 +12,11 @@ from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.grace import start_grace, stop_grace
 from appliance.waitlist.leaving import restore
 from appliance.waitlist.model import IN_LINE, Party, has_lapsed
+from appliance.waitlist.ready import send_ready_text
 from appliance.waitlist.stages import party_with
-from appliance.waitlist.telling import ask_host_to_call, how_to_reach, read_mobile
-from broker.messages.base import Command
+from appliance.waitlist.telling import ask_host_to_call, how_to_reach, may_have_had, read_mobile
+from appliance.waitlist.waiting import confirm
+from broker.messages.base import MAX_TEXT_CHARACTERS, Command
 from broker.messages.conversation import TextUnderstood
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyMoved, PartyRemoved
@@ -30,6 +32,7 @@ from broker.messages.texts import (
     TextWent,
 )
 from broker.messages.vocabulary import Audience, Delivery, Stage
+from broker.segments import in_gsm_if_possible
 from broker.twilio_errors import ACCOUNT_TROUBLE
 
 # Twilio may hold a text for ten hours before it says what became of it.
@@ -61,7 +64,22 @@ class TextOffered(Command):
     job: str
 
 
-@rules.on(TextOffered)
+def reword(house: House, text: Text, rulebook: Rulebook) -> bool:
+    """A text is worded as it goes, or dropped if nothing true is left to say. Returns which."""
+    wording = rulebook.wordings.get(text.kind)
+    if wording is None or (text.worded_at or text.queued_at) == house.now:
+        return True
+    try:
+        body = wording(house, text)
+    except Refused:  # Its party has gone.
+        body = None
+    if body is None:
+        expire(house, text)
+        return False
+    text.body = in_gsm_if_possible(body)[:MAX_TEXT_CHARACTERS]
+    return True
+
+
 def hand_over(house: House, command: TextOffered) -> None:
     house.outbox[command.job].offered_at = house.now
 
@@ -72,7 +90,7 @@ def went(house: House, command: TextWent | TextDelivered) -> None:
     if text is None:
         return
     settle(house, text, Delivery.SENT)
-    house.emit(TextSent(to=text.to, kind=text.kind, job=text.id, about=text.about))
+    house.emit(TextSent(to=text.to, kind=text.kind, job=text.id, about=text.about, body=text.body))
     party = _party_meant(house, text)
     if party is None or text.withdrawn:
         return
@@ -163,9 +181,11 @@ def heard_from_them(house: House, event: TextUnderstood) -> None:
 @rules.after(ConsentChanged)
 def call_instead(house: House, event: ConsentChanged) -> None:
     party = party_with(house, event.mobile)
-    if party is None or not event.opted_out:
+    if party is None:
         return
-    if party.stage is Stage.TABLE_READY:
+    if not event.opted_out:
+        _catch_up(house, party)
+    elif party.stage is Stage.TABLE_READY:
         ask_host_to_call(house, party, "Opted out of texts")
     else:
         message = f"{party.label} opted out of texts and keeps their place. Call or find them."
@@ -178,7 +198,18 @@ def forget_old_texts(house: House, event: DayClosed) -> None:
         if house.now - text.queued_at > AWAIT_DELIVERY_REPORTS:
             house.past_texts.discard(text.id)
         else:
-            text.body = ""
+            text.body, text.sentences = "", ()
+
+
+def _catch_up(house: House, party: Party) -> None:
+    """They can be texted again, so they get what they missed."""
+    clear_alert(house, AlertKind.OPTED_OUT, party.id)
+    _reachable_again(house, party)
+    if party.stage is Stage.TABLE_READY:
+        clear_alert(house, AlertKind.CALL_THEM, party.id)
+        send_ready_text(house, party)
+    elif party.stage is Stage.WAITING and not may_have_had(house, party, TextKind.CONFIRMATION):
+        confirm(house, party)
 
 
 def _never_told(house: House, party: Party, text: Text) -> None:

@@ -7,6 +7,9 @@ from appliance.records import Record
 from broker.messages.tickets import TicketKind
 from broker.messages.vocabulary import Delivery, Stage
 
+Sentences = tuple[tuple[str, str], ...]
+"""Each with its key in the catalogue."""
+
 
 @dataclass(kw_only=True)
 class Text(Record):
@@ -15,6 +18,9 @@ class Text(Record):
     to: str
     kind: str
     body: str
+    sentences: Sentences = ()
+    """What `body` was made of, where wording it afresh needs to know."""
+    worded_at: datetime | None = None
     about: str | None = None
     by: str | None = None
     """The member of staff who wrote it."""

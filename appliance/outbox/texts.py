@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from appliance.guests.model import OptOut
 from appliance.house import House
-from appliance.outbox.model import Text
+from appliance.outbox.model import Sentences, Text
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import DeadlineKind
 from broker.messages.base import MAX_TEXT_CHARACTERS
@@ -45,6 +45,7 @@ def queue_text(
     minutes: float = 15,
     true_while: tuple[Stage, ...] = (),
     despite_flag: bool = False,
+    sentences: Sentences = (),
 ) -> Text | None:
     """Returns None for a number that has opted out, or whose thread is flagged.
 
@@ -61,6 +62,8 @@ def queue_text(
         to=to,
         kind=kind,
         body=body[:MAX_TEXT_CHARACTERS],
+        sentences=sentences,
+        worded_at=house.now,
         about=about,
         by=house.by if written_by_hand else None,
         queued_at=house.now,

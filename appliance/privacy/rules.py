@@ -12,7 +12,7 @@ from appliance.records import Record
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import set_deadline
-from appliance.shift.model import Deadline, DeadlineKind
+from appliance.shift.model import Deadline, DeadlineKind, Undoable
 from appliance.standby.model import Request
 from appliance.standby.requests import forget
 from appliance.waitlist.model import IN_LINE
@@ -37,8 +37,10 @@ def export(house: House, command: GuestExport) -> GuestFile:
     ]
     records: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for name, record in kept + records_of(house, mobile):
+        if isinstance(record, Undoable):  # Its changes may be to other guests too.
+            records[name].append({"at": record.at, "label": record.label})
         # A text to the manager about them has the manager's own number in it.
-        if not isinstance(record, Text) or record.to == mobile:
+        elif not isinstance(record, Text) or record.to == mobile:
             records[name].append(asdict(record))
     return GuestFile(mobile=mobile, records=records)
 

@@ -13,7 +13,7 @@ import phonenumbers
 
 from appliance.house import House
 from appliance.records import Archive, Book, Record
-from appliance.shift.model import Alert
+from appliance.shift.model import Alert, Undoable
 from broker.messages.kinds import TextKind
 
 _LINKS = ("party", "about")
@@ -68,6 +68,8 @@ def _is_about(record: Record, ids: set[str] | Book[Any]) -> bool:
     links = [vars(record).get(each) for each in _LINKS]
     if isinstance(record, Alert):
         links.append(record.id.removeprefix(f"{record.kind}:"))
+    if isinstance(record, Undoable):
+        links += [change.record for change in record.changes if change.book != "tables"]
     return any(isinstance(link, str) and link in ids for link in links)
 
 

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
 
+from appliance.floor.occupancy import turn_time as turn_time
 from appliance.floor.tables import open_tables
 from appliance.house import House
 from appliance.quoting import forecasting
 from appliance.quoting.formula import formula_minutes
 from appliance.quoting.learning.errors import Guess
-from appliance.quoting.model import LEARNED
 from appliance.waitlist.model import Party
 from appliance.waitlist.stages import line
 from broker.messages.base import MAX_QUOTE_MINUTES
@@ -56,14 +55,6 @@ def outlook(house: House) -> Outlook:
         parties={party.id: quote for party, quote in zip(waiting, quotes, strict=False) if quote},
         sizes=dict(zip(BOARD_SIZES, quotes[len(waiting) :], strict=True)),
     )
-
-
-def turn_time(house: House, size: int) -> timedelta:
-    """The usual one, as learned from earlier nights of the latest service."""
-    minutes: float = house.site.quote.turn_minutes_for(size)
-    if learned := house.learned.get(LEARNED):
-        minutes = learned.turns.before_tonight(learned.turns.service).usual_minutes(size, minutes)
-    return timedelta(minutes=round(minutes))
 
 
 def rounded_up(house: House, minutes: float) -> int:

@@ -38,6 +38,8 @@ def learn_from_a_move(house: House, event: PartyMoved) -> None:
     party, learned = house.parties.get(event.party), _learned(house)
     if party is None or party.stage not in (event.stage, Stage.NOTIFIED):
         return
+    if event.undone and Stage.COMPLETED not in (event.was, event.stage):
+        return
     if event.was is Stage.WAITING:
         _wait_ended(house, learned, party)
     if party.swept:
@@ -102,8 +104,9 @@ def _sat_down(house: House, learned: Learned, party: Party) -> None:
 def _meal_ended(house: House, learned: Learned, party: Party) -> None:
     if party.seated_at is None:
         return
-    turn = minutes(party.seated_at, house.now)
-    paid_for = minutes(party.paid_at, house.now) if party.paid_at else None
+    ended = party.ended_at or house.now
+    turn = minutes(party.seated_at, ended)
+    paid_for = minutes(party.paid_at, ended) if party.paid_at else None
     if paid_for is not None and paid_for > LINGER_RANGE_MINUTES[1]:
         # They left soon after paying, and the table was only released when somebody needed it.
         turn += learned.guests.paid_to_free.median_minutes - paid_for

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from appliance.floor.layout import Layout, Needs, Table
+from broker.messages.vocabulary import TableKind
+
 
 @dataclass(frozen=True)
 class Meal:
@@ -40,11 +43,13 @@ class QueuedParty:
     next_up: tuple[str, ...] = ()
     called: bool = False
     """Told that a table is ready, though none was named: it will not give up or be passed."""
+    accessible: bool = False
+    outside_only: bool = False
 
     @property
-    def needs(self) -> tuple[int, bool, frozenset[str]]:
+    def needs(self) -> tuple[Needs, frozenset[str]]:
         """Parties with the same needs can have the same tables."""
-        return self.size, self.bar_ok, self.unsuitable
+        return Needs(self.size, self.bar_ok, self.outside_only, self.accessible), self.unsuitable
 
     def would_take(self, top: Top) -> bool:
         return (self.bar_ok or not top.bar) and top.name not in self.unsuitable
@@ -65,6 +70,17 @@ class Scene:
     bookings: tuple[Booking, ...] = ()
     joins_per_minute: float = 0
     door_shuts_in: float = 0
+    house_layout: Layout | None = None
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The house's own, or for a scene that was made up, one of just its tables."""
+        names = frozenset(top.name for top in self.tops)
+        kinds = {True: TableKind.BAR, False: TableKind.TABLE}
+        return self.house_layout or Layout(
+            Table(top.name, top.seats, "", kinds[top.bar], joins=top.joins & names)
+            for top in self.tops
+        )
 
     @property
     def meals(self) -> dict[str, Meal]:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from appliance.floor.fit import layout_of, needs_of
 from appliance.floor.model import Table
+from appliance.floor.occupancy import booked_until
 from appliance.floor.tables import open_tables
 from appliance.house import House
 from appliance.quoting.scene import Booking, Meal, QueuedParty, Scene, Top
-from appliance.reservations.book import expected
 from appliance.site.hours import service_of
-from appliance.site.schema import TableSpec
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.stages import line
-from broker.messages.vocabulary import Seating, Source, Stage, TableKind, TableState
+from broker.messages.vocabulary import Source, Stage, TableKind, TableState
 
 RUSH_WINDOW_MINUTES = 45
 OUT_OF_HOURS_DOOR_MINUTES = 60
@@ -39,6 +39,7 @@ def survey(house: House, now: datetime, without: str | None = None) -> Scene:
         bookings=_bookings(house, now),
         joins_per_minute=joins / RUSH_WINDOW_MINUTES,
         door_shuts_in=minutes(now, service.last_seating) if service else OUT_OF_HOURS_DOOR_MINUTES,
+        house_layout=layout_of(house),
     )
 
 
@@ -62,12 +63,16 @@ def survey_when_wait_ended(house: House, party: Party) -> Scene:
 
 
 def queued_party(house: House, party: Party, now: datetime) -> QueuedParty:
+    needs = needs_of(house, party)
+    choosy = needs.accessible or needs.outside_only
     return QueuedParty(
         party=party.id,
         size=party.size,
         waited=minutes(party.joined_at, now),
-        bar_ok=party.bar_ok or party.seating is Seating.BAR,
-        unsuitable=_unsuitable(house, party),
+        bar_ok=needs.bar_ok,
+        unsuitable=layout_of(house).ruled_out(needs) if choosy else frozenset(),
+        accessible=needs.accessible,
+        outside_only=needs.outside_only,
         next_up=party.next_up,
         called=party.stage in CALLED_UP and party.ready_at is not None and party.ready_at <= now,
     )
@@ -120,25 +125,9 @@ def _held(table: Table) -> bool:
     return table.state is TableState.HELD
 
 
-def _unsuitable(house: House, party: Party) -> frozenset[str]:
-    """A need that no open table of their size can meet rules nothing out."""
-    needs_outside = party.seating is Seating.OUTSIDE
-    if not (party.accessibility or needs_outside):
-        return frozenset()
-
-    def suits(spec: TableSpec) -> bool:
-        outside = spec.kind is TableKind.OUTSIDE
-        return (spec.accessible or not party.accessibility) and (outside or not needs_outside)
-
-    specs = open_tables(house)
-    if not any(suits(spec) and spec.seats >= party.size for spec in specs):
-        return frozenset()
-    return frozenset(spec.name for spec in specs if not suits(spec))
-
-
 def _bookings(house: House, now: datetime) -> tuple[Booking, ...]:
     return tuple(
         Booking(booked.size, minutes(now, booked.starts), booked.tables)
-        for booked in expected(house)
-        if -STALE_BOOKING < booked.starts - now < BOOKED_AHEAD
+        for booked in booked_until(house, now + BOOKED_AHEAD)
+        if now - booked.starts < STALE_BOOKING
     )

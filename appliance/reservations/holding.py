@@ -60,7 +60,7 @@ def release_the_late(house: House, deadline: Deadline) -> None:
 
 @rules.after(TableChanged)
 def release_when_the_table_is_given_away(house: House, event: TableChanged) -> None:
-    if event.was is not TableState.FREE or event.party is None:
+    if event.was is not TableState.FREE or event.party is None or event.undone:
         return
     for reservation in expected(house):
         if event.table in reservation.tables and reservation.starts < house.now:

@@ -1,11 +1,11 @@
 """What staff do with a reservation: type it, greet it, cancel it, and take any of that back."""
 
 from datetime import timedelta
-from typing import Any
 
 from appliance.floor.sitting import seat
 from appliance.floor.tables import table_named
 from appliance.house import House
+from appliance.reservations.allergies import keeping_the_unseen
 from appliance.reservations.book import (
     announce,
     enter,
@@ -19,7 +19,8 @@ from appliance.reservations.book import (
 )
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
-from appliance.shift.undo import offer_undo, withdraw_undo
+from appliance.shift.alerts import raise_alert
+from appliance.shift.undo import offer_undo
 from appliance.waitlist.joining import join
 from appliance.waitlist.leaving import entered_by_mistake
 from appliance.waitlist.model import Party
@@ -28,10 +29,9 @@ from appliance.waitlist.stages import line, party_with, put_at
 from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import clock_time
 from broker import notation
-from broker.messages.base import Command
+from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyJoin, PartyJoined, PartyRemove, PartyRemoved
 from broker.messages.reservations import (
-    Booking,
     ReservationArrive,
     ReservationCancel,
     ReservationPut,
@@ -40,7 +40,7 @@ from broker.messages.reservations import (
     ReservationRestore,
     ReservationsChanged,
 )
-from broker.messages.vocabulary import Source, Stage
+from broker.messages.vocabulary import Audience, Source, Stage
 
 FURTHEST_ARRIVAL = timedelta(hours=12)
 
@@ -52,12 +52,15 @@ def put(house: House, command: ReservationPut) -> None:
     known = house.reservations.get(command.reservation)
     if known and known.standing is Standing.ARRIVED:
         raise Refused(f"{known.label} has arrived: change the party instead")
-    inverse = _as_put(known) if known else ReservationRemove(reservation=command.reservation)
     typed = command.mobile and command.mobile.strip()
-    checked = {
+    checked: dict[str, object] = {
         "tables": tuple(table_named(house, name).id for name in dict.fromkeys(command.tables)),
         "mobile": typed and read_mobile(house, typed),
     }
+    if known and command.allergy is not None and command.seen_allergy is not None:
+        checked["allergy"] = keeping_the_unseen(
+            known.allergy, command.seen_allergy, command.allergy
+        )
     reservation = enter(house, command.model_copy(update=checked), TYPED)
     holds = (each for each in house.reservations if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):
@@ -65,7 +68,7 @@ def put(house: House, command: ReservationPut) -> None:
     announce(house, reservation, replaces=hold.id if hold else None)
     house.emit(ReservationsChanged())
     if hold is None:
-        _offer_undo(house, "Changed" if known else "Booked", reservation, inverse)
+        _offer_undo(house, "Changed" if known else "Booked", reservation)
 
 
 @rules.on(ReservationRemove)
@@ -73,7 +76,7 @@ def remove(house: House, command: ReservationRemove) -> None:
     reservation = reservation_named(house, command.reservation, *EXPECTED)
     house.reservations.discard(reservation.id)
     house.emit(ReservationsChanged())
-    _offer_undo(house, "Removed", reservation, _as_put(reservation))
+    _offer_undo(house, "Removed", reservation)
 
 
 @rules.on(ReservationArrive)
@@ -85,6 +88,9 @@ def arrive(house: House, command: ReservationArrive) -> None:
         raise Refused(f"That reservation is for {day}: change its date, or add them as a walk-in")
     position = _place_for_an_arrival(house) if is_due(house, reservation) else None
     already_in_line = party_with(house, reservation.mobile)
+    reservation.party = already_in_line.id if already_in_line else command.party
+    # First, or their quote would count them twice: as a booking, and in the queue.
+    move(house, reservation, Standing.ARRIVED)
     if already_in_line:
         _adopt(house, already_in_line, reservation, command.tables, position)
     else:
@@ -94,7 +100,6 @@ def arrive(house: House, command: ReservationArrive) -> None:
             size=reservation.size,
             mobile=reservation.mobile,
             source=Source.RESERVATION,
-            quote_minutes=0 if position else None,
             occasion=reservation.occasion,
             notes=reservation.notes,
             tables=command.tables,
@@ -102,20 +107,16 @@ def arrive(house: House, command: ReservationArrive) -> None:
         # Copied in unchecked: several texts' worth of allergy may be longer than a form allows.
         joining = joining.model_copy(update={"allergy": reservation.allergy})
         join(house, joining, at_position=position)
-        withdraw_undo(house, command.party)
-    reservation.party = already_in_line.id if already_in_line else command.party
-    move(house, reservation, Standing.ARRIVED)
-    # About the party, so that whatever is done with them next replaces it.
-    inverse = ReservationRestore(reservation=reservation.id)
-    withdraw_undo(house, _about(reservation))
-    offer_undo(house, f"{reservation.label} arrived", inverse, about=reservation.party)
+        if position:
+            _warn_of_a_wait(house, house.parties[command.party], reservation)
+    offer_undo(house, f"{reservation.label} arrived", about=reservation.party)
 
 
 @rules.on(ReservationCancel)
 def cancel(house: House, command: ReservationCancel) -> None:
     reservation = reservation_named(house, command.reservation, *EXPECTED)
     move(house, reservation, Standing.CANCELLED)
-    _offer_undo(house, "Cancelled", reservation, ReservationRestore(reservation=reservation.id))
+    _offer_undo(house, "Cancelled", reservation)
 
 
 @rules.on(ReservationRelease)
@@ -123,7 +124,7 @@ def release(house: House, command: ReservationRelease) -> None:
     reservation = reservation_named(house, command.reservation, Standing.BOOKED)
     reservation.released_at = house.now
     move(house, reservation, Standing.RELEASED)
-    _offer_undo(house, "Released", reservation, ReservationRestore(reservation=reservation.id))
+    _offer_undo(house, "Released", reservation)
 
 
 @rules.on(ReservationRestore)
@@ -131,14 +132,11 @@ def restore(house: House, command: ReservationRestore) -> None:
     reservation = reservation_named(
         house, command.reservation, Standing.RELEASED, Standing.CANCELLED, Standing.ARRIVED
     )
-    was = reservation.standing
     party = house.parties.get(reservation.party)
     if party and party.source is Source.RESERVATION:
         entered_by_mistake(house, PartyRemove(party=party.id))
     _expect_again(house, reservation)
-    if was is not Standing.ARRIVED:
-        again = ReservationCancel if was is Standing.CANCELLED else ReservationRelease
-        _offer_undo(house, "Put back", reservation, again(reservation=reservation.id))
+    _offer_undo(house, "Put back", reservation)
 
 
 @rules.after(PartyJoined)
@@ -198,17 +196,21 @@ def _adopt(
         put_at(house, party, position)
 
 
-def _as_put(reservation: Reservation) -> ReservationPut:
-    details: dict[str, Any] = {name: vars(reservation).get(name) for name in Booking.model_fields}
-    details |= {"reservation": reservation.id, "mobile": reservation.mobile or ""}
-    # Unchecked, so that an allergy too long for a form stops the undo and not the action.
-    return ReservationPut.model_construct(**details)
+def _warn_of_a_wait(house: House, party: Party, reservation: Reservation) -> None:
+    if party.stage is Stage.WAITING and party.quote_minutes != 0:
+        wait = f" They are quoted {party.quote_minutes} min." if party.quote_minutes else ""
+        booked = clock_time(house.site, reservation.starts)
+        raise_alert(
+            house,
+            Audience.HOST,
+            AlertKind.NO_TABLE,
+            f"{party.label} is here for {booked}, and no table is free for them.{wait}",
+            party=party,
+            urgent=True,
+            true_while=(Stage.WAITING,),
+        )
 
 
-def _about(reservation: Reservation) -> str:
-    return f"reservation {reservation.id}"
-
-
-def _offer_undo(house: House, done: str, reservation: Reservation, inverse: Command) -> None:
+def _offer_undo(house: House, done: str, reservation: Reservation) -> None:
     label = f"{done} {reservation.label} at {clock_time(house.site, reservation.starts)}"
-    offer_undo(house, label, inverse, about=_about(reservation))
+    offer_undo(house, label, about=f"reservation {reservation.id}")

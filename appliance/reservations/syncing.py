@@ -17,6 +17,7 @@ from appliance.reservations.holding import KEPT_AFTER_STARTING
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, has_alert, raise_alert
+from appliance.shift.undo import offer_undo
 from broker.bookings.booking import series_of
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import (
@@ -71,6 +72,7 @@ def cancel_the_missing(house: House, command: ReservationCancelMissing) -> None:
     clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     missing = (each for each in house.reservations if each.missing and each.standing in EXPECTED)
     _cancel(house, [each for each in missing if each.source == command.source])
+    offer_undo(house, f"Cancelled what left the {command.source}", about=command.source)
 
 
 def _vanished(house: House, command: ReservationsSync) -> list[Reservation]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
 
-from appliance.seating.layout import Needs, Option
+from appliance.floor.layout import Needs, Option
 from appliance.seating.room import Room
 from appliance.seating.rotation import Rotation
 from appliance.seating.settings import SeatingSettings

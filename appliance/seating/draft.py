@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum, auto
 
+from appliance.floor.layout import Needs, Option
+from appliance.floor.occupancy import overstays
 from appliance.seating.choosing import Chooser
-from appliance.seating.layout import Needs, Option
 from appliance.seating.pacing import Large, pace
 from appliance.seating.room import Booked, Move, Room
 from appliance.seating.settings import SeatingSettings
-
-OVERRUN_ALLOWED = timedelta(minutes=15)
-"""How far a walk-in's turn may run into a booking's time."""
 
 
 class Urgency(IntEnum):
@@ -55,8 +53,10 @@ class Draft:
 
     def open_to(self, size: int) -> set[str]:
         """The free tables that a party of this size would leave in time."""
-        leaves = self.room.now + self.room.turn(size) - OVERRUN_ALLOWED
-        return self.free - {name for name, booking in self.kept.items() if booking.starts < leaves}
+        leaves = self.room.now + self.room.turn(size)
+        return self.free - {
+            name for name, kept in self.kept.items() if overstays(leaves, kept.starts)
+        }
 
     def soonest(self, options: Sequence[Option]) -> Option:
         def ready_at(option: Option) -> datetime:

@@ -5,19 +5,19 @@ from datetime import datetime, timedelta
 from appliance.house import House
 from appliance.outbox.tickets import queue_slip
 from appliance.reservations.book import is_due, reservation_of
-from appliance.reservations.model import Standing
+from appliance.reservations.model import EXPECTED, Standing
 from appliance.rulebook import Rulebook
 from appliance.seating.model import HeadsUp
 from appliance.seating.room import Move
 from appliance.seating.survey import current_advice, section_of
-from appliance.shift.alerts import raise_alert
+from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.stages import line
 from appliance.wording.catalogue import clock_time
 from broker.messages.kinds import AlertKind
-from broker.messages.parties import PartyJoined, PartyMoved, PartyResized
+from broker.messages.parties import PartyJoined, PartyMoved, PartyRemoved, PartyResized
 from broker.messages.reservations import ReservationsChanged
 from broker.messages.shift import DayClosed
 from broker.messages.tables import SectionChanged, TableChanged
@@ -26,6 +26,7 @@ from broker.messages.vocabulary import Audience, Stage
 
 WORTH_REPEATING = timedelta(minutes=5)
 NEARLY_DUE = timedelta(minutes=10)
+STILL_EXPECTED = timedelta(minutes=45)
 ALERT_MINUTES = 10
 
 rules = Rulebook()
@@ -69,6 +70,31 @@ def announce_what_the_host_decided(house: House, event: PartyMoved) -> None:
     has_a_table = party.stage in (*CALLED_UP, Stage.SEATED) and section_of(house, party)
     if has_a_table and (key := _key(house, party)) not in house.heads_ups:
         _announce(house, key, party.size, house.now, party.name, party)
+
+
+@rules.after(PartyMoved, PartyRemoved, PartyResized, ReservationsChanged)
+def withdraw_what_no_longer_holds(house: House, event: object) -> None:
+    for told in house.heads_ups:
+        if _is_still_coming(house, told.id):
+            continue
+        house.heads_ups.discard(told.id)
+        clear_alert(house, AlertKind.HEADS_UP, told.id)
+        if house.site.seating.print_heads_up and house.now - told.seat_at < STILL_EXPECTED:
+            was = f"Party of {told.size} at {clock_time(house.site, told.seat_at)}"
+            queue_slip(house, TicketKind.HEADS_UP, "HEADS-UP WITHDRAWN", f"Was: {was}")
+
+
+def _is_still_coming(house: House, key: str) -> bool:
+    """As a large party. One that has eaten did come."""
+    subject, _, subject_id = key.partition(" ")
+    booking = house.reservations.get(subject_id) if subject == "reservation" else None
+    party = house.parties.get(
+        booking.party if booking else subject_id if subject == "party" else None
+    )
+    large = house.site.house.large_party
+    if party is not None:
+        return party.size >= large and party.stage not in (Stage.WALKED_AWAY, Stage.NO_SHOW)
+    return booking is not None and booking.size >= large and booking.standing in EXPECTED
 
 
 @rules.after(DayClosed)

@@ -3,9 +3,9 @@
 from collections.abc import Set
 from datetime import timedelta
 
+from appliance.floor.layout import Option
 from appliance.seating.choosing import Wants
 from appliance.seating.draft import Draft, Planned, Urgency
-from appliance.seating.layout import Option
 from appliance.seating.pacing import Large
 from appliance.seating.room import Booked, Move, Waiting, whole_minutes
 from broker.messages.vocabulary import Seating

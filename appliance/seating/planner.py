@@ -132,7 +132,7 @@ class _Planner:
         room = self._room
         waited = whole_minutes(room.now - party.joined_at)
         if party.called:
-            return "Already told that their table is ready"
+            return "Marked ready, with no table yet"
         if party.booked_for:
             return f"Here for their {room.clock(party.booked_for)} reservation"
         if party.promised_at and party.is_past_quote(room.now):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 
-from appliance.seating.layout import Layout, Needs
+from appliance.floor.layout import Layout, Needs
 from broker import notation
 from broker.messages.vocabulary import Seating
 

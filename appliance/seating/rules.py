@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from appliance.floor.fit import needs_of
 from appliance.house import House
 from appliance.rulebook import Rulebook
 from appliance.seating import heads_up
 from appliance.seating.model import OwedTurn
 from appliance.seating.room import Sitting
 from appliance.seating.rotation import Rotation, comparable
-from appliance.seating.survey import current_advice, needs_of, section_of, still_owed, survey
+from appliance.seating.survey import current_advice, section_of, still_owed, survey
 from appliance.waitlist.model import Party
 from broker.messages.parties import PartyMoved
 from broker.messages.reservations import AdviceAsk, AdviceGiven
@@ -61,7 +62,7 @@ def _whose_turn_it_was(house: House, party: Party, sat_in: str) -> str | None:
     """The section that stood ahead of theirs in the rotation, and had a table for them."""
     room = survey(house)
     before = list(room.sittings)
-    before.remove(Sitting(house.now, sat_in, party.size))
+    before.remove(Sitting(party.seated_at or house.now, sat_in, party.size))
     rotation = Rotation(replace(room, sittings=before), house.site.seating)
     options = room.layout.options(needs_of(house, party))
     could_have = [o.section for o in options if o.names <= room.free and not o.at_bar]

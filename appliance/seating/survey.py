@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
+from appliance.floor.fit import layout_of
+from appliance.floor.fit import needs_of as needs_of
+from appliance.floor.layout import Needs
 from appliance.floor.model import Table as FloorTable
+from appliance.floor.occupancy import (
+    FREE_AFTER,
+    booked_until,
+    frees_at,
+    turn_time,
+)
 from appliance.floor.tables import is_occupied, open_tables
 from appliance.house import House
-from appliance.quoting.quotes import turn_time
-from appliance.reservations.model import Reservation, Standing
-from appliance.seating.layout import Layout, Needs, Table
+from appliance.reservations.model import Reservation
 from appliance.seating.model import OwedTurn
 from appliance.seating.planner import advise
 from appliance.seating.room import Booked, LostTurn, Move, Room, Sitting, Waiting
-from appliance.site.schema import TableSpec
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.stages import line
 from broker.messages.base import MAX_PARTY_SIZE
-from broker.messages.vocabulary import Seating, Stage, TableKind, TableState
-
-FREE_AFTER = {TableState.PAID: timedelta(minutes=10), TableState.CLEARING: timedelta(minutes=3)}
-SOONEST_WITHOUT_PAYING = timedelta(minutes=15)
+from broker.messages.vocabulary import Stage, TableKind, TableState
 
 
 def current_advice(house: House) -> list[Move]:
@@ -35,23 +38,20 @@ def survey(house: House) -> Room:
     occupied = [table for table in tables if is_occupied(table)]
     arrivals = {each.party: each for each in house.reservations if each.party}
 
-    def frees_at(table: FloorTable) -> datetime:
+    def usually_frees_at(table: FloorTable) -> datetime:
         party = house.parties.get(table.party)
-        if table.state in FREE_AFTER:
-            return max(house.now, (table.since or house.now) + FREE_AFTER[table.state])
-        usual = party.seated_at + turn(party.size) if party and party.seated_at else house.now
-        return max(usual, house.now + SOONEST_WITHOUT_PAYING)
+        return frees_at(house, table, turn(party.size if party else 1))
 
     return Room(
         now=house.now,
         zone=house.site.restaurant.zone,
         country=house.site.restaurant.country,
-        layout=_layout(house.site.tables),
+        layout=layout_of(house),
         turn=turn,
         large_party=house.site.house.large_party,
         due_within=timedelta(minutes=house.site.reservations.hold_minutes),
         free=frozenset(table.id for table in tables if table.state is TableState.FREE),
-        frees_at={table.id: frees_at(table) for table in occupied},
+        frees_at={table.id: usually_frees_at(table) for table in occupied},
         leaving=frozenset(table.id for table in occupied if table.state in FREE_AFTER),
         waiting=[
             _waiting(house, party, arrivals.get(party.id))
@@ -82,29 +82,6 @@ def still_owed(house: House) -> list[OwedTurn]:
     return [owed for owed in house.owed_turns if not owed.repaid_by and owed.at > since]
 
 
-def needs_of(house: House, party: Party) -> Needs:
-    takes_the_bar = party.bar_ok or party.seating is Seating.BAR
-    return Needs(
-        party.size,
-        bar_ok=takes_the_bar and house.site.house.bar_counts_as_seated,
-        outside_only=party.seating is Seating.OUTSIDE,
-        accessible=bool(party.accessibility),
-    )
-
-
-@lru_cache(maxsize=2)
-def _layout(specs: tuple[TableSpec, ...]) -> Layout:
-    def joins(spec: TableSpec) -> frozenset[str]:
-        return frozenset((*spec.joins, *(each.name for each in specs if spec.name in each.joins)))
-
-    return Layout(
-        Table(
-            each.name, each.seats, each.section, each.kind, each.accessible, each.quiet, joins(each)
-        )
-        for each in specs
-    )
-
-
 def _waiting(house: House, party: Party, booking: Reservation | None) -> Waiting:
     guest = house.guests.get(party.mobile)
     return Waiting(
@@ -125,14 +102,11 @@ def _waiting(house: House, party: Party, booking: Reservation | None) -> Waiting
 
 
 def _booked(house: House, until: datetime) -> Iterator[Booked]:
-    for each in house.reservations:
-        if each.standing is Standing.BOOKED and each.starts <= until:
-            guest = house.guests.get(each.mobile)
-            server = guest.preferred_server if guest else ""
-            vip = bool(guest and guest.vip)
-            yield Booked(
-                each.id, each.name, Needs(each.size), each.starts, each.tables, vip, server
-            )
+    for each in booked_until(house, until):
+        guest = house.guests.get(each.mobile)
+        server = guest.preferred_server if guest else ""
+        vip = bool(guest and guest.vip)
+        yield Booked(each.id, each.name, Needs(each.size), each.starts, each.tables, vip, server)
 
 
 def _about_to_sit(house: House, queue: list[Party]) -> Iterator[Sitting]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from appliance.house import House
+from appliance.outbox.model import Text
 from appliance.outbox.texts import queue_text
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import clear_deadline, set_deadline
@@ -18,6 +19,9 @@ from broker.messages.vocabulary import Audience, Stage
 MAX_ALERTS = 150
 MAX_MANAGER_TEXT_CHARACTERS = 450
 MAX_MANAGER_TEXTS_WAITING = 5
+
+# What has already been sent or printed still needs putting right once its party is removed.
+_OUTLAST = (AlertKind.CORRECTION, AlertKind.TICKET_ALARM, AlertKind.TICKET_UNCONFIRMED)
 
 rules = Rulebook()
 
@@ -100,8 +104,15 @@ def fade(house: House, deadline: Deadline) -> None:
 def drop_what_is_no_longer_true(house: House, event: PartyMoved | PartyRemoved) -> None:
     party = house.parties.get(event.party)
     for alert in house.alerts:
-        if alert.party == event.party and has_lapsed(alert.true_while, party):
+        if alert.party != event.party:
+            continue
+        if has_lapsed(alert.true_while, party) or (party is None and alert.kind not in _OUTLAST):
             _remove(house, alert.id)
+
+
+@rules.when_sending(TextKind.ALERT)
+def drop_if_settled(house: House, text: Text) -> str | None:
+    return text.body if all(alarm in house.alerts for alarm, _ in text.sentences) else None
 
 
 def _remove(house: House, alert_id: str) -> None:
@@ -123,4 +134,5 @@ def _text_the_manager(house: House, alert: Alert) -> None:
             about=alert.party,
             true_while=alert.true_while,
             despite_flag=True,
+            sentences=((alert.id, body),) if alert.alarm else (),
         )

@@ -56,6 +56,8 @@ def _move_with_the_clock(house: House, jump: timedelta) -> None:
     for records in (waits, unfinished, house.tables, house.tickets, house.alerts, house.undoable):
         for record in records:
             move_instants(record, jump)
+    for action in house.undoable:
+        action.overtaken = "the clock has been corrected since"
     # A text may name a time of day, so a jump forward lets it expire. One back must not prolong it.
     for text in house.outbox:
         text.expires_at += min(jump, timedelta())

@@ -89,11 +89,28 @@ class Alert(Record):
     true_while: tuple[Stage, ...] = ()
 
 
+@dataclass(frozen=True)
+class Change:
+    """What an action did to one record: fields in JSON, or None where it did not exist."""
+
+    book: str
+    record: str
+    before: str | None
+    after: str | None
+
+
 @dataclass(kw_only=True)
 class Undoable(Record):
     at: datetime
     by: str | None
     label: str
     about: str
-    inverse: str
-    """A command in JSON."""
+    command: str = ""
+    """The type of the command that did it."""
+    changes: tuple[Change, ...] = ()
+    texts_queued: tuple[str, ...] = ()
+    texts_stopped: tuple[str, ...] = ()
+    inverse: str = ""
+    """A command in JSON, to run in place of putting `changes` back."""
+    overtaken: str = ""
+    """Why its changes can no longer be put back."""

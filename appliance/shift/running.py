@@ -27,9 +27,6 @@ class SiteLoaded(Command):
 @rules.on(ShiftSet)
 def set_shift(house: House, command: ShiftSet) -> None:
     shift = house.shift
-    before = ShiftSet(
-        pace_minutes=shift.pace_minutes, paused=shift.paused, host_name=house.host_name or None
-    )
     done = []
     if command.pace_minutes is not None:
         shift.pace_minutes = command.pace_minutes
@@ -42,7 +39,7 @@ def set_shift(house: House, command: ShiftSet) -> None:
         done.append(f"{command.host_name} is host")
     if done:
         house.emit(ShiftChanged(pace_minutes=shift.pace_minutes, paused=shift.paused))
-        offer_undo(house, ", ".join(done), before, about="shift")
+        offer_undo(house, ", ".join(done), about="shift")
 
 
 @rules.on(SiteLoaded)

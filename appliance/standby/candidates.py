@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from appliance.floor.occupancy import SHORTEST_SITTING, clashes, is_free_for
 from appliance.house import House
 from appliance.outbox.texts import is_flagged
-from appliance.quoting.quotes import turn_time
-from appliance.reservations.book import expected, on_the_day_of
+from appliance.reservations.book import on_the_day_of
 from appliance.reservations.model import Reservation, Standing
 from appliance.site.hours import business_day
 from appliance.standby.model import Request, Slot
 from appliance.standby.timing import within
 from broker.messages.standby import StandbyStage
-
-SHORTEST_SITTING = timedelta(minutes=60)
-"""A booking that starts less than this before a slot is surely still at the table."""
 
 
 def candidates(house: House, slot: Slot) -> list[Request]:
@@ -54,18 +51,11 @@ def candidates(house: House, slot: Slot) -> list[Request]:
 
 
 def fits(house: House, slot: Slot, size: int) -> bool:
-    """There are seats enough, and no reservation needs the table before their turn is over."""
-    if size > slot.seats:
-        return False
-    if not slot.tables:
-        return True
-    turn = turn_time(house, size)
-    return not any(is_in_the_way(each, slot, turn) for each in expected(house))
+    return size <= slot.seats and is_free_for(house, slot.tables, slot.starts, size)
 
 
 def is_in_the_way(reservation: Reservation, slot: Slot, turn: timedelta = SHORTEST_SITTING) -> bool:
-    overlaps = slot.starts - SHORTEST_SITTING < reservation.starts < slot.starts + turn
-    return overlaps and not set(reservation.tables).isdisjoint(slot.tables)
+    return clashes(reservation, slot.tables, slot.starts, turn)
 
 
 def booked_that_day(house: House, slot: Slot) -> set[str | None]:

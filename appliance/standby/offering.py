@@ -6,7 +6,7 @@ from datetime import timedelta
 from appliance.house import House
 from appliance.outbox.texts import find_text, withdraw
 from appliance.rulebook import Rulebook
-from appliance.shift.alerts import clear_alert, raise_alert
+from appliance.shift.alerts import clear_alert, has_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.standby.candidates import candidates
@@ -28,6 +28,7 @@ from broker.messages.vocabulary import Audience
 
 LOOK_AGAIN_AFTER = timedelta(minutes=15)
 """A guest can become a candidate with no event to say so, as when a flag is cleared."""
+LOOK_AGAIN_AT_THE_QUESTION = timedelta(minutes=1)
 
 rules = Rulebook()
 
@@ -134,21 +135,25 @@ def never_went(house: House, event: TextExpired) -> None:
 @rules.when_due(DeadlineKind.OFFER_ENDS)
 def lapse(house: House, deadline: Deadline) -> None:
     found = live_offer(house, house.requests[deadline.subject])
-    if found and found[1].yes_at is None:
+    if found and has_alert(house, AlertKind.OFFER_UNHEARD, deadline.subject):
+        # The host may be on the phone to them: the offer stands for as long as the question does.
+        again = house.now + LOOK_AGAIN_AT_THE_QUESTION
+        set_deadline(house, DeadlineKind.OFFER_ENDS, deadline.subject, again, awaits_replies=True)
+    elif found and found[1].yes_at is None:
         end_offer(house, *found, Fate.LAPSED)
 
 
 @rules.when_unheard(DeadlineKind.OFFER_ENDS)
 def ask_the_host(house: House, deadline: Deadline) -> None:
     request = house.requests[deadline.subject]
-    if found := live_offer(house, request):
+    found = live_offer(house, request)
+    if found and not has_alert(house, AlertKind.OFFER_UNHEARD, request.id):
         raise_alert(
             house,
             Audience.HOST,
             AlertKind.OFFER_UNHEARD,
-            f"{house.shift.link_cause}, so we cannot see if {who(house, request)} "
-            "took the standby table for "
-            f"{when(house, found[0])}. Call them, or wait for the link.",
+            f"We could not hear whether {who(house, request)} took the standby table for "
+            f"{when(house, found[0])}. Call them, or dismiss this to offer it to the next guest.",
             about=request.id,
             actions={
                 "They said yes": StandbyAnswer(request=request.id, accept=True),

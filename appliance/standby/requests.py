@@ -62,6 +62,7 @@ def request_standby(house: House, command: StandbyRequest) -> None:
         flexible_days=command.flexible_days,
         asked_at=house.now,
     )
+    earlier = requests_of(house, mobile)
     _replace_their_earlier_ones(house, request)
     house.requests.add(request)
     house.emit(StandbyMoved(request=request.id, stage=request.stage))
@@ -71,7 +72,10 @@ def request_standby(house: House, command: StandbyRequest) -> None:
     days = max(house.site.standby.expire_after_days, request.flexible_days + 1)
     _expire_on(house, request, request.date + timedelta(days=days))
     if not command.source.remote:
-        _offer_undo(house, request, "is on standby", StandbyRemove(request=request.id))
+        replaced = [_as_asked(each) for each in earlier if each.id not in house.requests]
+        inverse = replaced[0] if replaced else StandbyRemove(request=request.id)
+        if len(replaced) <= 1:  # One request cannot be taken apart into two again.
+            _offer_undo(house, request, "is on standby", inverse)
 
 
 def requests_of(house: House, mobile: str) -> list[Request]:
@@ -132,6 +136,8 @@ def restore(house: House, command: StandbyRestore) -> None:
     request = _request_named(house, command.request)
     if request.stage is not StandbyStage.EXPIRED:
         raise Refused(f"{request.label} was not taken off standby")
+    if any(_same_sitting(each, request) for each in requests_of(house, request.mobile)):
+        raise Refused(f"{request.label} has asked for that sitting again since")
     move(house, request, StandbyStage.ON_STANDBY)
     _offer_undo(house, request, "is on standby", StandbyRemove(request=request.id))
 
@@ -180,10 +186,7 @@ def _replace_their_earlier_ones(house: House, request: Request) -> None:
     """Asking again for the same sitting changes the request, which keeps its place and its past."""
     theirs = [r for r in requests_of(house, request.mobile) if r.stage is StandbyStage.ON_STANDBY]
     for count, old in enumerate(reversed(theirs), 1):
-        overlaps = within(old.earliest, request.earliest, request.latest) or within(
-            request.earliest, old.earliest, old.latest
-        )
-        if old.date == request.date and overlaps:
+        if _same_sitting(old, request):
             request.asked_at, request.pinned, request.allergy = (
                 old.asked_at,
                 old.pinned,
@@ -195,6 +198,13 @@ def _replace_their_earlier_ones(house: House, request: Request) -> None:
             continue
         leave_standby(house, old, by_guest=False)
         forget(house, old)
+
+
+def _same_sitting(one: Request, other: Request) -> bool:
+    return one.date == other.date and (
+        within(one.earliest, other.earliest, other.latest)
+        or within(other.earliest, one.earliest, one.latest)
+    )
 
 
 def _confirm(house: House, request: Request) -> None:
@@ -226,6 +236,12 @@ def _request_named(house: House, request_id: str) -> Request:
     if request is None:
         raise Refused(f"There is no request {request_id}")
     return request
+
+
+def _as_asked(request: Request) -> StandbyRequest:
+    asked = {name: value for name, value in vars(request).items() if name != "id"}
+    known = {name: asked[name] for name in StandbyRequest.model_fields.keys() & asked.keys()}
+    return StandbyRequest(request=request.id, **known)
 
 
 def _about(request: Request) -> str:

@@ -1,5 +1,6 @@
 """Opening a slot, and closing it with everyone told."""
 
+from appliance.floor.fit import seats_at
 from appliance.floor.tables import table_named
 from appliance.house import House
 from appliance.reservations.model import Reservation, Standing
@@ -37,7 +38,7 @@ def open_by_hand(house: House, command: StandbyOpen) -> None:
     if command.slot in house.slots:
         raise Refused(f"There is already a slot {command.slot}")
     tables = tuple(table_named(house, name).id for name in dict.fromkeys(command.tables))
-    seats = min(command.seats, _seats_at(house, tables)) if tables else command.seats
+    seats = min(command.seats, seats_at(house, tables)) if tables else command.seats
     slot = Slot(
         id=command.slot, starts=command.starts, seats=seats, tables=tables, opened_at=house.now
     )
@@ -177,7 +178,7 @@ def _resell(house: House, reservation: Reservation) -> None:
     slot = Slot(
         id=house.new_id(),
         starts=reservation.starts,
-        seats=_seats_at(house, reservation.tables) or reservation.size,
+        seats=seats_at(house, reservation.tables) or reservation.size,
         tables=reservation.tables,
         opened_at=house.now,
         cancelled=reservation.id,
@@ -224,10 +225,6 @@ def _notice_a_resale(house: House, reservation: Reservation) -> None:
 
 def _is_taken(slot: Slot) -> bool:
     return slot.stage in (SlotStage.OPEN, SlotStage.FILLED)
-
-
-def _seats_at(house: House, tables: tuple[str, ...]) -> int:
-    return sum(house.site.table[name].seats for name in tables)
 
 
 def _slot_named(house: House, slot_id: str) -> Slot:

@@ -1,19 +1,19 @@
 """The grace period. Its clock runs only for a guest who has been told."""
 
-import math
 from datetime import datetime, timedelta
 
 from appliance.floor.tables import free_held_tables
 from appliance.guests.rules import count_no_show
 from appliance.house import House
+from appliance.outbox.model import Text
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
-from appliance.shift.undo import offer_undo, withdraw_undo
+from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
-from appliance.waitlist.ready import back_to_waiting, stop_chasing
-from appliance.waitlist.stages import line, move, party_for, position, put_at, revise
+from appliance.waitlist.ready import back_to_waiting, grace_minutes_left, stop_chasing
+from appliance.waitlist.stages import line, move, party_for, party_named, position, put_at, revise
 from appliance.waitlist.telling import ask_host_to_call, text_party, words
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
@@ -25,7 +25,6 @@ from broker.messages.parties import (
     PartyNoShow,
     PartyRemoved,
     PartyRestore,
-    PartyUnready,
 )
 from broker.messages.vocabulary import Audience, Stage
 
@@ -67,6 +66,7 @@ def on_way(house: House, party: Party) -> bool:
     if party.stage not in IN_LINE:
         return False
     party.on_way, party.running_late = True, False
+    clear_alert(house, AlertKind.LATE, party.id)
     _tell_host(house, party, AlertKind.ON_WAY, "is on their way")
     house.emit(PartyChanged(party=party.id, fields=("on_way",)))
     if party.stage is not Stage.NOTIFIED or party.grace_extended:
@@ -79,10 +79,10 @@ def on_way(house: House, party: Party) -> bool:
 def running_late(house: House, party: Party) -> int:
     """Back one place, giving up any table that was held. Returns their new position."""
     if party.stage in CALLED_UP:
-        withdraw_undo(house, party.id)
         back_to_waiting(house, party)
     revise(party, "The guest")
     party.on_way, party.running_late = False, True
+    clear_alert(house, AlertKind.ON_WAY, party.id)
     put_at(house, party, min(position(house, party) + 1, len(line(house))))
     house.emit(PartyChanged(party=party.id, fields=("position",)))
     _tell_host(
@@ -99,8 +99,7 @@ def told_by_voice(house: House, command: PartyCalled) -> None:
         party.times_notified += 1
         return
     start_grace(house, party)
-    inverse = PartyUnready(party=party.id, first_in_line=False)
-    offer_undo(house, f"Told {party.name}", inverse, about=party.id)
+    offer_undo(house, f"Told {party.name}", about=party.id)
 
 
 @rules.on(PartyExtend)
@@ -111,15 +110,14 @@ def add_time(house: House, command: PartyExtend) -> None:
     ):
         raise Refused(f"That would end {party.name}'s time at once")
     _extend(house, party, command.minutes)
-    inverse = PartyExtend(party=party.id, minutes=-command.minutes)
-    offer_undo(house, f"{command.minutes:+d} min for {party.name}", inverse, about=party.id)
+    offer_undo(house, f"{command.minutes:+d} min for {party.name}", about=party.id)
 
 
 @rules.on(PartyNoShow)
 def mark_no_show(house: House, command: PartyNoShow) -> None:
     party = party_for(house, command, Stage.NOTIFIED)
     _no_show(house, party)
-    offer_undo(house, f"{party.name} no-show", PartyRestore(party=party.id), about=party.id)
+    offer_undo(house, f"{party.name} no-show", about=party.id)
 
 
 @rules.when_due(DeadlineKind.NUDGE)
@@ -127,18 +125,26 @@ def nudge(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if deadline.missed or party.grace_ends is None:
         return
-    left = math.ceil((party.grace_ends - house.now) / timedelta(minutes=1))
+    left = grace_minutes_left(house, party)
     body = words(house, party, "nudge", minutes=left)
     text_party(house, party, TextKind.NUDGE, body, minutes=left / 2, true_while=_NOTIFIED)
+
+
+@rules.when_sending(TextKind.NUDGE)
+def reword_nudge(house: House, text: Text) -> str:
+    party = party_named(house, text.about or "")
+    return words(house, party, "nudge", minutes=grace_minutes_left(house, party))
 
 
 @rules.when_due(DeadlineKind.GRACE_ENDS)
 def end_of_grace(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
-    if deadline.missed:
-        _ask_the_host(house, party, "it ran out while the stand was off")
+    if deadline.unheard:  # The host has been asked, and it stays their question.
+        _ask_the_host(house, party, "it ran out while we could not hear replies")
         return
-    withdraw_undo(house, party.id)
+    if deadline.missed:
+        _ask_the_host(house, party, "the countdown was interrupted")
+        return
     revise(party, "The grace clock")
     table = f"Table {'+'.join(party.tables)} is free again. " if party.tables else ""
     _no_show(house, party)
@@ -167,6 +173,8 @@ def stop_the_clock(house: House, event: PartyMoved | PartyRemoved) -> None:
         clear_deadline(house, DeadlineKind.GRACE_ENDS, event.party)
     if party is None or party.stage not in (*IN_LINE, Stage.NO_SHOW):
         clear_alert(house, AlertKind.ON_WAY, event.party)
+    if party is None or party.stage is not Stage.WAITING:
+        clear_alert(house, AlertKind.LATE, event.party)
     if party is None or party.stage is not Stage.NO_SHOW:
         clear_alert(house, AlertKind.NO_SHOW, event.party)
 

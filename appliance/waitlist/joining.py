@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from appliance.floor.fit import fits_a_free_table
 from appliance.floor.sitting import seat
 from appliance.floor.tables import bar_has_room
 from appliance.guests.rules import meet
@@ -28,7 +29,6 @@ from broker.messages.parties import (
     PartyJoined,
     PartyMoved,
     PartyRejoined,
-    PartyRemove,
 )
 from broker.messages.visits import Diversion, JoinOutcome
 from broker.messages.vocabulary import Arrival, Audience, Language, Source, Stage
@@ -70,8 +70,11 @@ def join(house: House, command: PartyJoin, *, at_position: int | None = None) ->
         return _offer_standby_instead(house, party, why)
 
     party = _enter(house, party, inquiry)
-    if at_position is not None:
+    if at_position is not None and not command.tables:
         put_at(house, party, at_position)
+        quote = quote_for(house, party)
+        walks_in = _is_first_to_wait(house, party) and fits_a_free_table(house, party)
+        minutes = 0 if walks_in else automatic_minutes(house, party, quote)
     party.estimate_minutes = quote.estimate if quote else None
     take_preferences(house, party, command, by_guest=command.source.remote)
     earlier = party_with(house, mobile, Stage.NO_SHOW, Stage.WALKED_AWAY)
@@ -95,7 +98,7 @@ def join(house: House, command: PartyJoin, *, at_position: int | None = None) ->
     else:
         _welcome(house, party, offer_standby=long_wait and command.source.remote)
     if not command.source.remote:
-        offer_undo(house, f"Added {party.label}", PartyRemove(party=party.id), about=party.id)
+        offer_undo(house, f"Added {party.label}", about=party.id)
     return JoinOutcome(token=party.token, offer_standby=long_wait)
 
 
@@ -118,6 +121,10 @@ def closed_to_remote_joins(house: House, wait_minutes: int = 0) -> Diversion | N
     if sum(each.source.remote for each in line(house)) >= house.site.house.max_remote_parties:
         return Diversion.FULL
     return None
+
+
+def _is_first_to_wait(house: House, party: Party) -> bool:
+    return next(each for each in line(house) if not each.tables) is party
 
 
 def _new_party(
@@ -191,12 +198,16 @@ def _give_place_back(house: House, party: Party, command: PartyJoin) -> None:
         raise Refused(f"That number is on the list as {party.label}, number {place}. Seat them.")
     remove(house, house.parties.get(command.party))
     house.emit(PartyRejoined(party=party.id, position=place))
-    body = words(house, party, "already_on_the_list", size=party.size, position=place)
+    key = "already_on_the_list"
+    sentences = [(key, words(house, party, key, size=party.size, position=place))]
     if link := status_link(house, party):
-        body += " " + words(house, party, "confirmation_link", link=link)
+        sentences.append(("", words(house, party, "confirmation_link", link=link)))
     if house.now - (party.rejoined_at or LONG_AGO) >= REMIND_AT_MOST_EVERY:
         party.rejoined_at = house.now
-        text_party(house, party, TextKind.REPLY, body, true_while=IN_LINE)
+        body = " ".join(said for _, said in sentences)
+        text_party(
+            house, party, TextKind.REPLY, body, true_while=IN_LINE, sentences=tuple(sentences)
+        )
     # Whoever typed this may not own the number, so it changes nothing. But no allergy is dropped.
     if command.allergy and command.allergy not in party.allergy:
         message = f"{party.label} joined again, and gave an allergy: {command.allergy}. Ask them."

@@ -6,6 +6,7 @@ from appliance.floor.releasing import complete
 from appliance.floor.tables import free_held_tables, leave_the_bar, vacate
 from appliance.guests.rules import count_no_show
 from appliance.house import House
+from appliance.outbox.model import Text
 from appliance.outbox.texts import withdraw_texts
 from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.rulebook import Refused, Rulebook
@@ -14,11 +15,17 @@ from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.site.hours import openings_on
-from appliance.waitlist.model import FINISHED, IN_LINE, Party
+from appliance.waitlist.model import CALLED_UP, FINISHED, IN_LINE, Party
 from appliance.waitlist.ready import back_to_waiting
-from appliance.waitlist.stages import move, party_for, party_with, require, revise
-from appliance.waitlist.telling import may_have_had, offer_correction, text_party, words
-from broker.messages.conversation import ThreadWrite
+from appliance.waitlist.stages import move, party_for, party_named, party_with, require, revise
+from appliance.waitlist.telling import (
+    may_have_had,
+    offer_correction,
+    offer_to_say_not_listed,
+    text_party,
+    words,
+)
+from appliance.wording.catalogue import clock_time
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyCorrect,
@@ -40,7 +47,7 @@ rules = Rulebook()
 def walk_away(house: House, command: PartyLeave) -> None:
     party = party_for(house, command, *IN_LINE)
     _leave(house, party, command.reason)
-    offer_undo(house, f"{party.name} walked away", PartyRestore(party=party.id), about=party.id)
+    offer_undo(house, f"{party.name} walked away", about=party.id)
 
 
 def give_up_place(house: House, party: Party, reason: LeaveReason) -> None:
@@ -48,7 +55,6 @@ def give_up_place(house: House, party: Party, reason: LeaveReason) -> None:
     require(party, *IN_LINE)
     table = f" Table {'+'.join(party.tables)} is free again." if party.tables else ""
     revise(party, "The guest")
-    withdraw_undo(house, party.id)
     _leave(house, party, reason)
     message = f"{party.label} has left the list.{table}"
     raise_alert(
@@ -62,11 +68,10 @@ def put_back(house: House, command: PartyRestore) -> None:
     if other := party_with(house, party.mobile):
         raise Refused(f"That number is on the list again, as {other.label}")
     was_told = party.stage is Stage.NO_SHOW and may_have_had(house, party, TextKind.RELEASED)
-    inverse = PartyLeave(party=party.id, reason=party.leave_reason or LeaveReason.NONE_GIVEN)
     restore(house, party)
     if was_told:
         offer_correction(house, party, "their table had gone")
-    offer_undo(house, f"Put {party.name} back", inverse, about=party.id)
+    offer_undo(house, f"Put {party.name} back", about=party.id)
 
 
 def restore(house: House, party: Party) -> None:
@@ -87,23 +92,9 @@ def entered_by_mistake(house: House, command: PartyRemove) -> None:
     vacate(house, party.bar_seats)
     party.tables = party.bar_seats = ()
     keep_the_kitchen_told(house, party)
-    was_told = may_have_had(house, party, TextKind.CONFIRMATION)
-    withdraw_undo(house, party.id)
     remove(house, party)
-    if was_told and party.mobile is not None:
-        # The party is gone, so the correction carries the number itself.
-        correction = ThreadWrite(
-            thread=party.mobile, body=words(house, party, "correction_removed")
-        )
-        raise_alert(
-            house,
-            Audience.HOST,
-            AlertKind.CORRECTION,
-            f"{party.label} was already texted that they are on the list.",
-            party=party,
-            actions={"Send a correction": correction},
-            minutes=10,
-        )
+    offer_to_say_not_listed(house, party, TextKind.CONFIRMATION)
+    offer_undo(house, f"Removed {party.label}", about=party.id)
 
 
 def remove(house: House, party: Party | None) -> None:
@@ -116,11 +107,28 @@ def remove(house: House, party: Party | None) -> None:
 
 @rules.on(PartyCorrect)
 def send_correction(house: House, command: PartyCorrect) -> None:
-    party = party_for(house, command, Stage.WAITING)
+    party = party_for(house, command, *IN_LINE)
     clear_alert(house, AlertKind.CORRECTION, party.id)
     withdraw_texts(house, party.id, (TextKind.CORRECTION,))
-    if not text_party(house, party, TextKind.CORRECTION, words(house, party, "correction_waiting")):
+    true_while = CALLED_UP if party.stage in CALLED_UP else (Stage.WAITING,)
+    body = _correction(house, party)
+    if not text_party(house, party, TextKind.CORRECTION, body, true_while=true_while):
         raise Refused(f"{party.name} cannot be texted")
+
+
+@rules.when_sending(TextKind.CORRECTION)
+def reword_correction(house: House, text: Text) -> str:
+    return _correction(house, party_named(house, text.about or ""))
+
+
+def _correction(house: House, party: Party) -> str:
+    if party.stage in CALLED_UP:
+        return words(house, party, "correction_ready")
+    body = words(house, party, "correction_waiting")
+    if party.promised_at is not None and party.promised_at > house.now:
+        by = clock_time(house.site, party.promised_at)
+        body += " " + words(house, party, "correction_time", time=by)
+    return body
 
 
 def expect_to_finish(house: House, party: Party) -> None:

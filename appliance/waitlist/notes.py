@@ -1,13 +1,15 @@
 """What we know about a party, and changes to it."""
 
+from appliance.floor.fit import seats_at
 from appliance.floor.servers import brief_the_server
 from appliance.guests.rules import meet, record_marketing_consent
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
 from appliance.outbox.tickets import keep_the_kitchen_told
+from appliance.reservations.allergies import keeping_the_unseen
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
-from appliance.shift.undo import offer_undo, withdraw_undo
+from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.waitlist.ready import send_ready_text, warn_of_access_need
 from appliance.waitlist.stages import party_for, party_with, revise
@@ -16,16 +18,24 @@ from appliance.waitlist.waiting import confirm, quote_again, tell_the_quote
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyChanged, PartyEdit, PartyNote, PartyResized, Preferences
-from broker.messages.vocabulary import Audience, Stage
+from broker.messages.vocabulary import Arrival, Audience, Stage
 
 MAX_ALLERGY_CHARACTERS = 4000
 
-_PREFERENCES = tuple(name for name in Preferences.model_fields if name not in Command.model_fields)
+_PREFERENCES = tuple(
+    name for name in Preferences.model_fields if name not in (*Command.model_fields, "seen_allergy")
+)
 
 rules = Rulebook()
 
 
 def take_preferences(house: House, party: Party, given: Preferences, *, by_guest: bool) -> None:
+    if given.allergy is not None and given.seen_allergy is not None:
+        both = keeping_the_unseen(party.allergy, given.seen_allergy, given.allergy)
+        given = given.model_copy(update={"allergy": both})
+    if given.arrival is Arrival.ALL_HERE:
+        party.running_late = False
+        clear_alert(house, AlertKind.LATE, party.id)
     changes = {
         name: value
         for name in _PREFERENCES
@@ -51,7 +61,7 @@ def resize(house: House, party: Party, size: int) -> int | None:
     house.emit(PartyResized(party=party.id, size=size))
     if party.stage is Stage.WAITING:
         return quote_again(house, party)
-    seats = sum(house.site.table[name].seats for name in party.tables if name in house.site.table)
+    seats = seats_at(house, party.tables)
     if party.stage in CALLED_UP and (size > seats > 0 or size >= house.site.house.large_party):
         message = f"{party.name} is now {size}. Check that their table still fits."
         raise_alert(
@@ -69,29 +79,18 @@ def resize(house: House, party: Party, size: int) -> int | None:
 @rules.on(PartyNote)
 def note(house: House, command: PartyNote) -> None:
     party = party_for(house, command)
-    before = {
-        name: getattr(party, name) for name in _PREFERENCES if getattr(command, name) is not None
-    }
     if command.allergy is not None and command.revision is not None:
         party.allergy_from_guest = ""
     elif command.allergy is not None and party.allergy_from_guest not in command.allergy:
         both = " / ".join(filter(None, (party.allergy_from_guest, command.allergy)))
         command = command.model_copy(update={"allergy": both})
     take_preferences(house, party, command, by_guest=False)
-    inverse = PartyNote(party=party.id).model_copy(update=before)
-    offer_undo(house, f"Changed notes for {party.name}", inverse, about=party.id)
+    offer_undo(house, f"Changed notes for {party.name}", about=party.id)
 
 
 @rules.on(PartyEdit)
 def edit(house: House, command: PartyEdit) -> None:
     party = party_for(house, command, *IN_LINE, Stage.SEATED)
-    before = PartyEdit(
-        party=party.id,
-        name=party.name,
-        size=party.size,
-        mobile=party.mobile or "",
-        language=party.language,
-    )
     party.name = command.name or party.name
     party.language = command.language or party.language
     if command.size is not None and command.size != party.size:
@@ -104,7 +103,7 @@ def edit(house: House, command: PartyEdit) -> None:
         meet(house, party.mobile, party.name, party.language, in_person=True)
     given = [name for name in ("name", "mobile", "language") if getattr(command, name) is not None]
     house.emit(PartyChanged(party=party.id, fields=tuple(given)))
-    offer_undo(house, f"Edited {party.name}", before, about=party.id)
+    offer_undo(house, f"Edited {party.name}", about=party.id)
 
 
 def _change_mobile(house: House, party: Party, mobile: str | None) -> None:
@@ -124,9 +123,8 @@ def _change_mobile(house: House, party: Party, mobile: str | None) -> None:
 
 def _pass_on(house: House, party: Party, fields: tuple[str, ...], *, by_guest: bool) -> None:
     if by_guest:
-        # Neither a form opened earlier at the stand nor an undo may wipe out what they just said.
+        # A form opened earlier at the stand must not wipe out what they just said.
         revise(party, "The guest")
-        withdraw_undo(house, party.id)
         if "allergy" in fields:
             party.allergy_from_guest = party.allergy
         party.preferences_given |= bool(set(fields) - {"bar_ok", "arrival", "marketing"})

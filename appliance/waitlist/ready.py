@@ -3,18 +3,30 @@
 import math
 from datetime import timedelta
 
+from appliance.floor.fit import fits_a_free_table, question_a_squeeze
 from appliance.floor.tables import free_held_tables, hold, is_available, table_named
 from appliance.house import House
+from appliance.outbox.model import Text
 from appliance.outbox.texts import withdraw_texts
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
-from appliance.shift.undo import offer_undo, withdraw_undo
+from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
-from appliance.waitlist.stages import line, move, party_for, put_at, revise, standing
+from appliance.waitlist.stages import (
+    line,
+    move,
+    party_for,
+    party_named,
+    position,
+    put_at,
+    revise,
+    standing,
+)
 from appliance.waitlist.telling import (
     ask_host_to_call,
+    how_to_reach,
     may_have_had,
     offer_correction,
     text_party,
@@ -42,17 +54,18 @@ rules = Rulebook()
 @rules.on(PartyReady)
 def say_ready(house: House, command: PartyReady) -> None:
     party = party_for(house, command, *IN_LINE)
+    question_a_squeeze(house, party, command.tables or party.tables)
     if party.stage is Stage.WAITING:
+        if not (command.tables or party.tables or fits_a_free_table(house, party)):
+            doubt(house, f"No free table fits {party.label}, and Ready calls them to the stand.")
         make_ready(house, party, command.tables or party.tables, take=command.take)
-        inverse: PartyReady | PartyUnready = PartyUnready(party=party.id, first_in_line=False)
     elif command.tables and set(command.tables) != set(party.tables):
-        inverse = PartyReady(party=party.id, tables=party.tables)
         hold(house, party, claim_tables(house, party, command.tables, take=command.take))
         house.emit(PartyChanged(party=party.id, fields=("tables",)))
     else:
         raise Refused(standing(party))
     where = f" at {'+'.join(party.tables)}" if party.tables else ""
-    offer_undo(house, f"{party.name} ready{where}", inverse, about=party.id)
+    offer_undo(house, f"{party.name} ready{where}", about=party.id)
 
 
 def make_ready(house: House, party: Party, names: tuple[str, ...], *, take: bool = False) -> None:
@@ -78,10 +91,13 @@ def claim_tables(
             if not take:
                 raise Refused(f"Table {table.id} is held for {other.label}")
             revise(other, house.by)
-            withdraw_undo(house, other.id)
             take_back_the_table(house, other)
             put_at(house, other, 1)
-        elif not is_available(house, table):
+        elif is_available(house, table):
+            continue
+        elif table.state is TableState.FREE and house.can_be_asked:
+            doubt(house, f"{_why_not(house, table.id, other)}.")
+        else:
             raise Refused(_why_not(house, table.id, other))
     for other in line(house):
         if other is not party and set(other.next_up) & set(names):
@@ -90,19 +106,11 @@ def claim_tables(
 
 
 def send_ready_text(house: House, party: Party) -> None:
-    grace = timedelta(minutes=house.site.house.grace_minutes)
-    if party.stage is Stage.NOTIFIED and party.grace_ends is not None:
-        grace = party.grace_ends - house.now
-    values = {
-        "host": house.host_name or words(house, party, "the_host"),
-        "minutes": max(1, math.ceil(grace / timedelta(minutes=1))),
-    }
-    body = words(house, party, "ready", **values)
-    if count_segments(in_gsm_if_possible(body)) > 1:
-        body = words(house, party, "ready_short", **values)
     withdraw_texts(house, party.id, (TextKind.READY, TextKind.CORRECTION))
-    lasts = READY_TEXT_MINUTES if party.stage is Stage.TABLE_READY else grace / timedelta(minutes=1)
-    text_party(house, party, TextKind.READY, body, minutes=max(lasts, 1), true_while=(party.stage,))
+    told = party.stage is Stage.NOTIFIED
+    lasts = grace_minutes_left(house, party) if told else READY_TEXT_MINUTES
+    body = _ready_words(house, party)
+    text_party(house, party, TextKind.READY, body, minutes=lasts, true_while=(party.stage,))
     if party.stage is not Stage.TABLE_READY:
         return
     if problem := why_texts_fail(house, party):
@@ -113,6 +121,27 @@ def send_ready_text(house: House, party: Party) -> None:
         set_deadline(
             house, DeadlineKind.READY_TEXT_IS_SLOW, party.id, house.now + READY_TEXT_IS_SLOW
         )
+
+
+@rules.when_sending(TextKind.READY)
+def reword_ready(house: House, text: Text) -> str:
+    return _ready_words(house, party_named(house, text.about or ""))
+
+
+def grace_minutes_left(house: House, party: Party) -> int:
+    if party.stage is not Stage.NOTIFIED or party.grace_ends is None:
+        return house.site.house.grace_minutes
+    return max(1, math.ceil((party.grace_ends - house.now) / timedelta(minutes=1)))
+
+
+def _ready_words(house: House, party: Party) -> str:
+    values = {
+        "host": house.host_name or words(house, party, "the_host"),
+        "minutes": grace_minutes_left(house, party),
+    }
+    body = words(house, party, "ready", **values)
+    fits = count_segments(in_gsm_if_possible(body)) == 1
+    return body if fits else words(house, party, "ready_short", **values)
 
 
 def warn_of_access_need(house: House, party: Party) -> None:
@@ -148,11 +177,12 @@ def take_back_the_table(house: House, party: Party) -> None:
 @rules.on(PartyUnready)
 def unready(house: House, command: PartyUnready) -> None:
     party = party_for(house, command, *CALLED_UP)
-    again = PartyReady(party=party.id, tables=party.tables)
     take_back_the_table(house, party)
     if command.first_in_line:
         put_at(house, party, 1)
-    offer_undo(house, f"{party.name} back to waiting", again, about=party.id)
+    offer_undo(
+        house, f"{party.name} back to waiting, number {position(house, party)}", about=party.id
+    )
 
 
 @rules.on(PartyResend)
@@ -160,13 +190,14 @@ def resend(house: House, command: PartyResend) -> None:
     party = party_for(house, command, *CALLED_UP)
     if party.mobile is None or party.untextable or party.mobile in house.opt_outs:
         raise Refused(f"{party.name} cannot be texted: {why_texts_fail(house, party).lower()}")
+    if not house.shift.link_up:
+        raise Refused(f"No internet, so no text can go. {how_to_reach(house, party)}")
     send_ready_text(house, party)
 
 
 @rules.on(PartyNextUp)
 def name_next_up(house: House, command: PartyNextUp) -> None:
     party = party_for(house, command, Stage.WAITING)
-    before = PartyNextUp(party=party.id, tables=party.next_up)
     _give_up_next_up(house, party)
     tables = [table_named(house, name) for name in dict.fromkeys(command.tables)]
     if tables and all(table.state is TableState.FREE for table in tables):
@@ -178,10 +209,11 @@ def name_next_up(house: House, command: PartyNextUp) -> None:
         if table.state in (TableState.HELD, TableState.BLOCKED):
             raise Refused(_why_not(house, table.id, house.parties.get(table.party)))
     party.next_up = tuple(table.id for table in tables)
+    question_a_squeeze(house, party, party.next_up)
     hold(house, party, tuple(table.id for table in tables if table.state is TableState.FREE))
     house.emit(PartyChanged(party=party.id, fields=("next_up",)))
     done = f"next up for {'+'.join(party.next_up)}" if tables else "no longer next up"
-    offer_undo(house, f"{party.name} {done}", before, about=party.id)
+    offer_undo(house, f"{party.name} {done}", about=party.id)
 
 
 def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
@@ -198,7 +230,6 @@ def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
             if name in party.tables or is_available(house, house.tables[name])
         )
         revise(party, house.by)
-        withdraw_undo(house, party.id)
         if theirs == party.next_up:
             make_ready(house, party, theirs)
         else:

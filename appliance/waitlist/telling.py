@@ -4,12 +4,13 @@ import base64
 import hmac
 
 from appliance.house import House
-from appliance.outbox.model import Text
+from appliance.outbox.model import Sentences, Text
 from appliance.outbox.texts import queue_text
 from appliance.rulebook import Refused
 from appliance.shift.alerts import has_alert, raise_alert
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.wording.catalogue import say
+from broker.messages.conversation import ThreadWrite
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyCalled, PartyCorrect
 from broker.messages.vocabulary import Audience, Delivery, Stage
@@ -44,11 +45,19 @@ def text_party(
     *,
     minutes: float = 10,
     true_while: tuple[Stage, ...] = (Stage.WAITING,),
+    sentences: Sentences = (),
 ) -> Text | None:
     if party.mobile is None or party.untextable:
         return None
     return queue_text(
-        house, party.mobile, kind, body, about=party.id, minutes=minutes, true_while=true_while
+        house,
+        party.mobile,
+        kind,
+        body,
+        about=party.id,
+        minutes=minutes,
+        true_while=true_while,
+        sentences=sentences,
     )
 
 
@@ -117,4 +126,30 @@ def offer_correction(house: House, party: Party, told: str) -> None:
         urgent=True,
         actions={"Send a correction": PartyCorrect(party=party.id)},
         true_while=(party.stage,),
+    )
+
+
+def last_news_of_their_table(house: House, party: Party) -> TextKind | None:
+    kinds = (TextKind.READY, TextKind.RELEASED, TextKind.CORRECTION)
+    gone = [
+        TextKind(text.kind)
+        for text in (*house.past_texts, *house.outbox)
+        if text.about == party.id and text.kind in kinds and text.may_have_gone
+    ]
+    return gone[-1] if gone else None
+
+
+def offer_to_say_not_listed(house: House, party: Party, *told_by: TextKind) -> None:
+    """The party may be gone, or have another number, so the correction carries this one."""
+    if party.mobile is None or not any(may_have_had(house, party, kind) for kind in told_by):
+        return
+    correction = ThreadWrite(thread=party.mobile, body=words(house, party, "correction_removed"))
+    raise_alert(
+        house,
+        Audience.HOST,
+        AlertKind.CORRECTION,
+        f"{party.label} was already texted that they are on the list.",
+        party=party,
+        actions={"Send a correction": correction},
+        minutes=10,
     )

@@ -1,19 +1,23 @@
 """The quote, and keeping it honest while a party waits."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
+from appliance.floor.tables import bar_has_room
 from appliance.house import House
+from appliance.outbox.model import Text
 from appliance.outbox.texts import withdraw_texts
-from appliance.quoting.quotes import Quote, quote_for
+from appliance.quoting.quotes import Quote, current_quote, quote_for
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import IN_LINE, Party
-from appliance.waitlist.stages import party_for, position, put_at
+from appliance.waitlist.stages import party_for, party_named, position, put_at
 from appliance.waitlist.telling import status_link, text_party, words
 from appliance.wording.catalogue import clock_time
+from broker.messages.base import Command
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
@@ -28,6 +32,7 @@ from broker.messages.vocabulary import Audience, Stage
 LEAST_ESTIMATE_MINUTES = 5
 LEAST_CONFIRMATION_MINUTES = 15
 ESTIMATE_LASTS_MINUTES = 10
+ESTIMATE_GOES_STALE = timedelta(minutes=2)
 
 _QUOTE_TIMERS = (DeadlineKind.HALF_QUOTE, DeadlineKind.PROMISED, DeadlineKind.LONG_OVERDUE)
 _ESTIMATE_TEXTS = (TextKind.QUOTE, TextKind.ON_TRACK, TextKind.RUNNING_BEHIND, TextKind.APOLOGY)
@@ -82,12 +87,7 @@ def quote_again(house: House, party: Party) -> int | None:
 
 
 def ask_host_to_quote(house: House, party: Party, suggestion: Quote | None) -> None:
-    message = f"{party.label} needs a quote from you."
-    actions = {}
-    if suggestion is not None:
-        message += f" Suggested: {suggestion.minutes} min."
-        take_it = PartyQuote(party=party.id, quote_minutes=suggestion.minutes)
-        actions = {f"Quote {suggestion.minutes} min": take_it}
+    message, actions = quote_prompt(party, suggestion)
     raise_alert(
         house,
         Audience.HOST,
@@ -100,21 +100,64 @@ def ask_host_to_quote(house: House, party: Party, suggestion: Quote | None) -> N
     )
 
 
+def quote_prompt(party: Party, suggestion: Quote | None) -> tuple[str, dict[str, Command]]:
+    """The board asks again whenever the estimate moves."""
+    message = f"{party.label} needs a quote from you."
+    if suggestion is None:
+        return message, {}
+    minutes = suggestion.minutes
+    take_it = PartyQuote(party=party.id, quote_minutes=minutes)
+    return f"{message} Suggested: {minutes} min.", {f"Quote {minutes} min": take_it}
+
+
 def confirm(house: House, party: Party, *extra_sentences: str) -> None:
-    place = {"size": party.size, "position": position(house, party)}
-    left = minutes_left(house, party)
-    if left:
-        parts = [words(house, party, "confirmation", **place, **_when(house, left))]
-    else:
-        key = "confirmation_quote_coming" if party.quote_minutes is None else "confirmation_no_wait"
-        parts = [words(house, party, key, **place)]
-    parts += [words(house, party, key) for key in extra_sentences]
-    if link := status_link(house, party):
-        parts.append(words(house, party, "confirmation_link", link=link))
-    parts.append(words(house, party, "confirmation_how"))
     text_party(
-        house, party, TextKind.CONFIRMATION, " ".join(parts), minutes=_lasts_minutes(house, party)
+        house,
+        party,
+        TextKind.CONFIRMATION,
+        _confirmation(house, party, minutes_left(house, party), extra_sentences),
+        minutes=_lasts_minutes(house, party),
+        sentences=tuple((key, "") for key in extra_sentences),
     )
+
+
+@rules.when_sending(TextKind.CONFIRMATION)
+def reword_confirmation(house: House, text: Text) -> str:
+    party = party_named(house, text.about or "")
+    extras = [key for key, _ in text.sentences]
+    if not bar_has_room(house, party.size):
+        extras = [key for key in extras if key != "confirmation_bar"]
+    minutes = minutes_left(house, party)
+    if party.quote_minutes is not None and estimate_is_stale(house, text):
+        _, minutes = _honest_update(house, party, current_quote(house, party))
+    return _confirmation(house, party, minutes, extras)
+
+
+@rules.when_sending(*_ESTIMATE_TEXTS)
+def reword_estimate(house: House, text: Text) -> str | None:
+    party = party_named(house, text.about or "")
+    if not estimate_is_stale(house, text):
+        return text.body
+    quote = current_quote(house, party)
+    kind, minutes = _honest_update(house, party, quote)
+    if text.kind == TextKind.APOLOGY:
+        return _apology(house, party, quote)
+    if text.kind == TextKind.QUOTE and kind is TextKind.ON_TRACK:
+        kind = TextKind.QUOTE
+    return words(house, party, kind, **_when(house, minutes)) if minutes else None
+
+
+def estimate_is_stale(house: House, text: Text) -> bool:
+    return house.now - (text.worded_at or text.queued_at) >= ESTIMATE_GOES_STALE
+
+
+def their_place(house: House, party: Party) -> tuple[str, dict[str, object]]:
+    """The sentence that answers "how long?", and its values."""
+    quote = None if party.quote_minutes is None else current_quote(house, party)
+    values: dict[str, object] = {"position": position(house, party)}
+    if quote is None:
+        return "place_without_estimate", values
+    return "place" if quote.minutes else "place_soon", {**values, "minutes": quote.minutes}
 
 
 def tell_the_quote(house: House, party: Party) -> None:
@@ -130,21 +173,19 @@ def minutes_left(house: House, party: Party) -> int:
 @rules.on(PartyQuote)
 def overwrite_quote(house: House, command: PartyQuote) -> None:
     party = party_for(house, command, Stage.WAITING)
-    before = PartyQuote(party=party.id, quote_minutes=minutes_left(house, party))
     promise(house, party, command.quote_minutes)
     house.emit(PartyQuoted(party=party.id, quote_minutes=command.quote_minutes))
     tell_the_quote(house, party)
-    offer_undo(house, f"Quoted {party.name} {command.quote_minutes} min", before, about=party.id)
+    offer_undo(house, f"Quoted {party.name} {command.quote_minutes} min", about=party.id)
 
 
 @rules.on(PartyReorder)
 def reorder(house: House, command: PartyReorder) -> None:
     party = party_for(house, command, *IN_LINE)
-    before = PartyReorder(party=party.id, position=position(house, party))
     put_at(house, party, command.position)
     house.emit(PartyChanged(party=party.id, fields=("position",)))
     label = f"Moved {party.name} to number {position(house, party)}"
-    offer_undo(house, label, before, about=party.id)
+    offer_undo(house, label, about=party.id)
 
 
 @rules.when_due(DeadlineKind.PREFERENCES)
@@ -166,21 +207,16 @@ def update_half_way(house: House, deadline: Deadline) -> None:
     quote = None if deadline.missed or party.mobile is None else quote_for(house, party)
     if quote is None:
         return
-    left = minutes_left(house, party)
-    if quote.minutes - left <= house.site.house.on_track_within_minutes:
-        _update(house, party, TextKind.ON_TRACK, max(quote.minutes, left))
-    else:
-        _update(house, party, TextKind.RUNNING_BEHIND, quote.minutes)
+    _update(house, party, *_honest_update(house, party, quote))
 
 
 @rules.when_due(DeadlineKind.PROMISED)
 def apologise(house: House, deadline: Deadline) -> None:
     party = house.parties[deadline.subject]
     if not deadline.missed and party.mobile is not None:
-        if quote := quote_for(house, party):
-            _update(house, party, TextKind.APOLOGY, max(quote.minutes, LEAST_ESTIMATE_MINUTES))
-        else:
-            text_party(house, party, TextKind.APOLOGY, words(house, party, "apology_no_estimate"))
+        _send_estimate(
+            house, party, TextKind.APOLOGY, _apology(house, party, quote_for(house, party))
+        )
     message = f"{party.label} has reached their {party.quote_minutes} min quote."
     raise_alert(
         house, Audience.HOST, AlertKind.QUOTE_BROKEN, message, party=party, true_while=_WAITING
@@ -214,9 +250,41 @@ def stop_when_no_longer_waiting(house: House, event: PartyMoved | PartyRemoved) 
             clear_deadline(house, kind, event.party)
 
 
+def _honest_update(house: House, party: Party, quote: Quote | None) -> tuple[TextKind, int]:
+    left = minutes_left(house, party)
+    expected = quote.minutes if quote else left
+    if expected - left <= house.site.house.on_track_within_minutes:
+        return TextKind.ON_TRACK, max(expected, left)
+    return TextKind.RUNNING_BEHIND, expected
+
+
+def _apology(house: House, party: Party, quote: Quote | None) -> str:
+    if quote is None:
+        return words(house, party, "apology_no_estimate")
+    return words(
+        house, party, "apology", **_when(house, max(quote.minutes, LEAST_ESTIMATE_MINUTES))
+    )
+
+
+def _confirmation(house: House, party: Party, minutes: int, extras: Sequence[str]) -> str:
+    place = {"size": party.size, "position": position(house, party)}
+    if minutes:
+        parts = [words(house, party, "confirmation", **place, **_when(house, minutes))]
+    else:
+        key = "confirmation_quote_coming" if party.quote_minutes is None else "confirmation_no_wait"
+        parts = [words(house, party, key, **place)]
+    parts += [words(house, party, key) for key in extras]
+    if link := status_link(house, party):
+        parts.append(words(house, party, "confirmation_link", link=link))
+    return " ".join((*parts, words(house, party, "confirmation_how")))
+
+
 def _update(house: House, party: Party, kind: TextKind, minutes: int) -> None:
+    _send_estimate(house, party, kind, words(house, party, kind, **_when(house, minutes)))
+
+
+def _send_estimate(house: House, party: Party, kind: TextKind, body: str) -> None:
     withdraw_texts(house, party.id, _ESTIMATE_TEXTS)
-    body = words(house, party, kind, **_when(house, minutes))
     # In an outage, a correction must last as long as the confirmation that it corrects.
     lasts = _lasts_minutes(house, party) if _confirmation_waits(house, party) else 0
     text_party(house, party, kind, body, minutes=max(lasts, ESTIMATE_LASTS_MINUTES))

@@ -33,8 +33,11 @@ from appliance.web.settings import (
 )
 from appliance.web.settings import health as health_page
 from appliance.web.shared import SharedParts
+from appliance.web.signed_out import SignedOut
 from appliance.web.tonight import actions, bookings, floor, parties, shift, threads
+from broker import steps
 from broker.client import HubAway
+from broker.notation import COLOURS
 from broker.spreadsheet import MAX_FILE_BYTES
 
 MAX_REQUEST_BYTES = MAX_FILE_BYTES + 100_000
@@ -76,10 +79,21 @@ def create_app(
     app.extensions["office"] = Office(Hub(connection), database, clock)
     app.extensions["admin"] = admin
     app.extensions["attempts"] = Attempts()
+    app.extensions["signed_out"] = SignedOut(data_dir / "signed-out", signin.SESSION_LENGTH)
 
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update({each.__name__: each for each in formats.FILTERS})
-    for each in (board, now, office, outlook, new_id, guards.form_fields, live.edition):
+    for each in (
+        board,
+        now,
+        office,
+        outlook,
+        new_id,
+        steps.ready,
+        steps.seat,
+        guards.form_fields,
+        live.edition,
+    ):
         app.add_template_global(each)
     app.add_template_global(SharedParts(), "shared")
 
@@ -94,6 +108,7 @@ def create_app(
     app.register_error_handler(Exception, live.failure)
 
     app.add_url_rule("/health", view_func=health)
+    app.add_url_rule("/tones.css", view_func=tones)
     for pages in PAGES:
         app.register_blueprint(pages.blueprint)
     return app
@@ -101,6 +116,15 @@ def create_app(
 
 def health() -> ResponseReturnValue:
     return ("ok", 200) if office().hub.online else ("The hub is away", 503)
+
+
+def tones() -> ResponseReturnValue:
+    """The same colours as the kiosk's."""
+    named = (
+        f"--{tone.value}: #{ink}; --{tone.value}-soft: #{wash};"
+        for tone, (ink, wash) in COLOURS.items()
+    )
+    return f":root {{ {' '.join(named)} }}", {"Content-Type": "text/css"}
 
 
 def new_id() -> str:

@@ -4,8 +4,13 @@ from datetime import date, datetime, time
 
 from appliance.web.office import board, now, office, zone
 from broker import notation
+from broker.boards import DELIVERY_MARKS, PartyView
+from broker.messages.base import Command
+from broker.messages.vocabulary import Delivery
 from broker.notation import joined as joined
 from broker.phone import spoken
+from broker.timing import Timing
+from broker.timing import timing as timing_of
 
 
 def clock(moment: datetime | time) -> str:
@@ -42,4 +47,36 @@ def local(moment: datetime) -> datetime:
     return moment.astimezone(zone())
 
 
-FILTERS = (clock, day, local, minutes_since, seconds_until, phone, words, joined, counted)
+def timing(party: PartyView) -> Timing:
+    return timing_of(party, office().clock())
+
+
+def sent_as(command: Command) -> dict[str, object]:
+    """The hidden fields of a form that sends it."""
+    return {"type": command.type, **command.model_dump(mode="json", exclude_defaults=True)}
+
+
+def delivery(state: Delivery) -> str:
+    return DELIVERY_MARKS[state].label
+
+
+def time_left(until: datetime) -> str:
+    return notation.countdown(office().clock(), until)
+
+
+FILTERS = (
+    time_left,
+    delivery,
+    notation.wait,
+    timing,
+    sent_as,
+    clock,
+    day,
+    local,
+    minutes_since,
+    seconds_until,
+    phone,
+    words,
+    joined,
+    counted,
+)

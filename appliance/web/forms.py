@@ -16,7 +16,16 @@ from broker.messages.parsing import COMMANDS, NotACommand, parse_command
 from broker.messages.parties import Preferences
 
 # Left blank, these are cleared. Any other blank field counts as left out.
-_CLEARABLE = ("allergy", "accessibility", "occasion", "notes", "description", "server", "mobile")
+_CLEARABLE = (
+    "allergy",
+    "accessibility",
+    "occasion",
+    "notes",
+    "description",
+    "server",
+    "mobile",
+    "seen_allergy",
+)
 _OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 
 
@@ -53,6 +62,10 @@ def posted_command(command_type: str, **more: object) -> Command:
             fields[name] = request.form.getlist(name) or posted_list("table_names")
         elif posted(name) or (name in _CLEARABLE and name in request.form):
             fields[name] = posted(name)
+    if posted("joining"):
+        fields["tables"] = [*request.form.getlist("their_tables"), *fields["tables"]]
+    if "seen_allergy" in fields and fields["seen_allergy"] == fields.get("allergy"):
+        del fields["allergy"]
     return checked({**fields, **more, "type": command_type})
 
 

@@ -4,7 +4,7 @@ import gzip
 import hmac
 import secrets
 
-from flask import Response, abort, g, request, session
+from flask import Response, abort, current_app, g, request, session
 from markupsafe import Markup
 
 CONTENT_SECURITY_POLICY = (
@@ -45,7 +45,9 @@ def add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    if request.endpoint != "static":
+    if request.endpoint == "tones":
+        response.cache_control.max_age = current_app.config["SEND_FILE_MAX_AGE_DEFAULT"]
+    elif request.endpoint != "static":
         # Pages name guests, and the phones that show them go home with the staff.
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -20,6 +20,10 @@ class Refused(Exception):
     """What was asked for was not done. The message is for the person who asked."""
 
 
+class Questioned(Refused):
+    """It will be done if they send the form again, with `sure`."""
+
+
 class Connection(Protocol):
     """What the staff web needs of `broker.client.Client`."""
 
@@ -40,8 +44,7 @@ class Person:
     pin: str
 
     def is_at_least(self, role: Role | str) -> bool:
-        ranks = list(Role)
-        return ranks.index(self.role) >= ranks.index(Role(role))
+        return self.role.is_at_least(Role(role))
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class Hub:
             raise HubAway("The hub is not running")
         answer = self._connection.ask(command)
         if not answer.ok:
-            raise Refused(answer.reason)
+            raise (Questioned if answer.question else Refused)(answer.reason)
         return answer
 
     def _hear_board(self, board: StaffBoard) -> None:

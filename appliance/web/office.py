@@ -61,7 +61,8 @@ def send(command: Command) -> Answer:
     """
     if isinstance(command, Query):
         return office().hub.ask(command)
-    signed = command.model_copy(update={"id": None, "by": me().name})
+    sure = request.form.get("sure") == "true"
+    signed = command.model_copy(update={"id": None, "by": me().name, "sure": sure})
     fingerprint = hashlib.sha256(request.form["drawn"].encode() + signed.encode())
     answer = office().hub.ask(signed.model_copy(update={"id": fingerprint.hexdigest()[:32]}))
     g.pop("board", None)

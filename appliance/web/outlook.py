@@ -1,5 +1,6 @@
 """The board as one member of staff sees it: their sections, their alerts, what they may do."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from functools import cached_property
 
@@ -8,9 +9,11 @@ from flask import g
 from appliance.web.hub import Person
 from appliance.web.office import board, me, now
 from appliance.web.rights import may_send
+from broker import steps
 from broker.boards import AlertView, PartyView, SectionView, StaffBoard, TableView, UndoView
 from broker.messages.reservations import AdviceView
-from broker.messages.vocabulary import Audience, Role
+from broker.messages.vocabulary import Audience, Role, Step
+from broker.steps import Offer
 
 UNDO_OFFERED_FOR = timedelta(seconds=8)
 
@@ -24,9 +27,26 @@ class Outlook:
         return may_send(self.person, command_type)
 
     def may_undo(self, action: str) -> bool:
-        """A server takes back only their own actions. The hub answers for one no longer listed."""
-        done_by = (each.by for each in self._board.undo if each.action == action)
-        return self.person.is_at_least(Role.HOST) or all(by == self.person.name for by in done_by)
+        """Whether to show the button. The hub has the last word, also on one no longer listed."""
+        return all(self._may_undo(each) for each in self._board.undo if each.action == action)
+
+    def _may_undo(self, action: UndoView) -> bool:
+        theirs = self.person.is_at_least(Role.HOST) or action.by == self.person.name
+        return theirs and self.person.is_at_least(action.role)
+
+    def party_offers(self, party: PartyView, named: Iterable[Step]) -> list[Offer]:
+        table = self.tables.get(next(iter(party.tables), ""))
+        return self._allowed(steps.for_party(step, party, table) for step in named)
+
+    def table_offers(self, table: TableView) -> list[Offer]:
+        party = self.parties.get(table.party or "")
+        return self._allowed(steps.for_table(step, table, party) for step in table.steps)
+
+    def _allowed(self, offers: Iterable[Offer]) -> list[Offer]:
+        hosting = self.person.is_at_least(Role.HOST)
+        return [
+            each for each in offers if (self.may(each.command.type) if each.command else hosting)
+        ]
 
     @cached_property
     def parties(self) -> dict[str, PartyView]:
@@ -57,11 +77,15 @@ class Outlook:
 
     @cached_property
     def undoable(self) -> list[UndoView]:
-        return [each for each in self._board.undo if self.may_undo(each.action)]
+        return [each for each in self._board.undo if self._may_undo(each)]
 
     @property
     def just_done(self) -> UndoView | None:
-        mine = (each for each in self._board.undo if each.by == self.person.name)
+        mine = (
+            each
+            for each in self._board.undo
+            if each.by == self.person.name and self._may_undo(each)
+        )
         return next((each for each in mine if abs(now() - each.at) < UNDO_OFFERED_FOR), None)
 
     @property

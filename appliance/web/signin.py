@@ -1,6 +1,7 @@
 """Signing in with a name and a PIN, and keeping each page to the roles that may see it."""
 
 import hmac
+import secrets
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
@@ -44,6 +45,7 @@ def requires(role: Role) -> Callable[[View[P]], View[P]]:
 
 def remember(person: Person) -> None:
     session.permanent = True
+    session.setdefault("id", secrets.token_hex(16))
     session.update(name=person.name, stamp=_stamp(person))
 
 
@@ -68,19 +70,25 @@ def sign_in() -> ResponseReturnValue:
     if not pin_matches(person.pin, request.form["pin"].strip()):
         raise Refused("That PIN is not right.")
     attempts.forgive(person.name, device)
-    session.clear()
+    _end_session()
     remember(person)
     return redirect("/")
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    session.clear()
+    _end_session()
     return redirect("/sign-in")
 
 
+def _end_session() -> None:
+    if "id" in session:
+        current_app.extensions["signed_out"].add(session["id"])
+    session.clear()
+
+
 def _signed_in() -> Person | None:
-    if "name" not in session:
+    if "id" not in session or session["id"] in current_app.extensions["signed_out"]:
         return None
     person = office().hub.site.staff.get(session["name"])
     return person if person and hmac.compare_digest(session["stamp"], _stamp(person)) else None

@@ -52,6 +52,7 @@ def _in_utc(moment: datetime) -> datetime:
 Id = Annotated[str, StringConstraints(min_length=1, max_length=MAX_ID_CHARACTERS)]
 Name = Annotated[str, StringConstraints(max_length=80), AfterValidator(_one_line)]
 Note = Annotated[str, StringConstraints(max_length=500), AfterValidator(_printable)]
+SeenNote = Annotated[str, StringConstraints(max_length=8000), AfterValidator(_printable)]
 Body = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARACTERS)]
 TypedNumber = Annotated[str, StringConstraints(max_length=40, strip_whitespace=True)]
 Size = Annotated[int, Field(ge=1, le=MAX_PARTY_SIZE), BeforeValidator(_not_true_or_false)]

@@ -12,6 +12,7 @@ from broker.messages.base import (
     Minutes,
     Name,
     Note,
+    SeenNote,
     Size,
     Tables,
     TypedNumber,
@@ -41,6 +42,8 @@ class Preferences(Command):
     """What a guest can tell us about a visit. None leaves a field alone, and "" clears it."""
 
     allergy: Note | None = None
+    seen_allergy: SeenNote | None = None
+    """The allergy as its author was shown it. Whatever has been added since is kept."""
     accessibility: Note | None = None
     occasion: Note | None = None
     seating: Seating | None = None
@@ -124,7 +127,8 @@ class PartyUnready(PartyCommand):
     """Back to waiting, with the table freed."""
 
     type: str = "party.unready"
-    first_in_line: bool = True
+    first_in_line: bool = False
+    """Otherwise they go back to the place that they had."""
 
 
 class PartyCalled(PartyCommand):
@@ -214,6 +218,7 @@ class PartyMoved(PartyEvent):
     stage: Stage
     was: Stage | None = None
     tables: tuple[str, ...] = ()
+    undone: bool = False
 
 
 class PartyResized(PartyEvent):

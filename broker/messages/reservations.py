@@ -13,12 +13,14 @@ from broker.messages.base import (
     Message,
     Name,
     Note,
+    SeenNote,
     Size,
     Tables,
     TypedNumber,
 )
 from broker.messages.traits import HOST_MOVE, OFFICE, STAND, Export, Kind, Traits
 from broker.messages.vocabulary import Role
+from broker.notation import Tone
 
 MAX_BOOKINGS_IN_A_SYNC = 2000
 FEED = "feed"
@@ -41,6 +43,8 @@ class Booking(Message):
 class ReservationPut(Booking, Command):
     traits = Traits(STAND, Role.HOST, Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservation.put"
+    seen_allergy: SeenNote | None = None
+    """The allergy as its author was shown it. Whatever has been added since is kept."""
 
 
 class ReservationArrive(Command):
@@ -179,3 +183,6 @@ class ReservationView(Message):
     """Set once it is late."""
     state: str = "booked"
     """`booked`, `held`, `late`, `released`, `arrived`, `cancelled`; after today, `upcoming`."""
+    word: str = ""
+    """The state, as staff read it."""
+    tone: Tone = Tone.PLAIN

@@ -75,6 +75,7 @@ class TableChanged(Event):
     was: TableState
     turn: int
     party: str | None = None
+    undone: bool = False
 
 
 class SectionChanged(Event):

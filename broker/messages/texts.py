@@ -103,6 +103,8 @@ class TextQueued(TextEvent):
 
 class TextSent(TextEvent):
     type: str = "text.sent"
+    body: str = ""
+    """As it went, which after a wait may not be as it was queued."""
 
 
 class TextExpired(TextEvent):

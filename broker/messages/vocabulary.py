@@ -103,6 +103,38 @@ class Badge(Word):
     FLEXIBLE = "flexible"
 
 
+class Step(Word):
+    """Something to do next to a party or a table. `broker.steps` has its words."""
+
+    READY = "ready"
+    SEAT = "seat"
+    PICK = "pick"
+    PICK_ANOTHER = "pick_another"
+    QUOTE = "quote"
+    CALLED = "called"
+    MORE_TIME = "more_time"
+    RESEND = "resend"
+    UNREADY = "unready"
+    UNREADY_FIRST = "unready_first"
+    NEXT_UP = "next_up"
+    NOT_NEXT_UP = "not_next_up"
+    REORDER = "reorder"
+    PREFERENCES = "preferences"
+    LEAVE = "leave"
+    RESTORE = "restore"
+    RELEASE = "release"
+    MOVE = "move"
+    JOIN = "join"
+    UNSEAT = "unseat"
+    REPRINT = "reprint"
+    PAID = "paid"
+    CLEARING = "clearing"
+    REOPEN = "reopen"
+    BLOCK = "block"
+    UNBLOCK = "unblock"
+    WALK_IN = "walk_in"
+
+
 class Delivery(Word):
     QUEUED = "queued"
     SENT = "sent"
@@ -127,3 +159,7 @@ class Role(Word):
     SERVER = "server"
     HOST = "host"
     MANAGER = "manager"
+
+    def is_at_least(self, role: "Role") -> bool:
+        ranks = list(Role)
+        return ranks.index(self) >= ranks.index(role)

@@ -24,13 +24,6 @@ from kiosk.stand.pieces import Button, Chip, Line, Tone, act, choice, heading
 from kiosk.stand.stand import Page, Stand
 from kiosk.stand.views import FormView, ListView, SheetView, TitleBar, in_rows
 
-STATES = {
-    "held": ("Due soon", Tone.PLAIN),
-    "late": ("Late", Tone.WARN),
-    "released": ("Late, table released", Tone.WARN),
-    "arrived": ("Arrived", Tone.QUIET),
-    "cancelled": ("Cancelled", Tone.QUIET),
-}
 SETTLED = ("arrived", "cancelled")
 
 
@@ -65,7 +58,7 @@ class BookingsPage(Page):
 
     def _line(self, booking: ReservationView) -> Line:
         stand = self.stand
-        state, tone = STATES.get(booking.state, ("", Tone.PLAIN))
+        state, tone = booking.word, booking.tone
         title = f"{_starts(stand, booking.starts)} · {booking.name} ({booking.size})"
         detail = notation.dotted(state, notation.table(booking.tables), booking.notes)
         chips = (Chip(booking.allergy, Tone.DANGER, "warning"),) if booking.allergy else ()
@@ -142,7 +135,7 @@ class BookingPage(InnerPage):
         cancel = ReservationCancel(reservation=booking.id)
         done = self.then_close(f"Cancelled. Cancel {booking.name} in your booking system too")
         actions.append(stand.button("Cancel booking", cancel, done, tone=Tone.DANGER))
-        state = STATES.get(booking.state, ("Booked",))[0]
+        state = booking.word or "Booked"
         detail = notation.dotted(f"Party of {booking.size}", _starts(stand, booking.starts), state)
         edit = Button("Edit", stand.opens(BookingForm, booking))
         return SheetView(self.bar(booking.name, detail, edit), facts, in_rows(actions, 2))

@@ -1,23 +1,13 @@
 """The live floor plan, and what can be done to one table."""
 
-from broker import notation
+from broker import notation, steps
 from broker.boards import PartyView, SectionView, TableView
 from broker.messages.parties import PartyNextUp
-from broker.messages.tables import (
-    TableBlock,
-    TableClear,
-    TableCommand,
-    TablePaid,
-    TableRelease,
-    TableReopen,
-    TableUnblock,
-)
-from broker.messages.vocabulary import Stage, TableState
+from broker.messages.vocabulary import Step, TableState
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
-from kiosk.pages.party import PartyPage
-from kiosk.pages.picking import MovePicker
-from kiosk.pages.plan import OCCUPIED, STATES, tile
+from kiosk.pages.party import PartyPage, step_button
+from kiosk.pages.plan import OCCUPIED, tile
 from kiosk.pages.quick_add import QuickAdd
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone, heading
@@ -73,8 +63,9 @@ class TablePage(InnerPage):
             "quiet" if table.quiet else "",
             f"joins {', '.join(table.joins)}" if table.joins else "",
         )
-        bar = self.bar(f"Table {table.name} · {STATES[table.state][0]}", detail)
-        return SheetView(bar, (*self._facts(), *self._candidates()), in_rows(self._actions(), 2))
+        actions = list(map(self._button, table.steps))
+        bar = self.bar(f"Table {table.name} · {table.word}", detail)
+        return SheetView(bar, (*self._facts(), *self._candidates()), in_rows(actions, 2))
 
     def _facts(self) -> list[Line]:
         stand, table, evening = self.stand, self.table, self.stand.evening
@@ -90,8 +81,7 @@ class TablePage(InnerPage):
             if party.allergy:
                 facts.append(Line("allergy", party.allergy, "Allergy", "warning", Tone.DANGER))
         if following := evening.parties.get(table.next_up or ""):
-            drop = PartyNextUp(party=following.id, revision=following.revision, tables=())
-            buttons = (stand.button("Remove", drop, f"{following.name} is no longer next up"),)
+            buttons = (step_button(stand, following, Step.NOT_NEXT_UP),)
             title = f"{following.name} ({following.size})"
             facts.append(Line("next", title, "Next up", "next", Tone.GO, buttons=buttons))
         if booking := table.reservation:
@@ -108,11 +98,7 @@ class TablePage(InnerPage):
         table = self.table
         if table.next_up or table.state in (TableState.HELD, TableState.BLOCKED):
             return []
-        fitting = [
-            party
-            for party in self.stand.board.queue
-            if party.stage is Stage.WAITING and party.size <= table.seats
-        ]
+        fitting = self.stand.board.would_fit(table)
         title = "Waiting, and would fit" if fitting else "Nobody waiting would fit"
         return [heading(title), *map(self._candidate, fitting[:CANDIDATES_SHOWN])]
 
@@ -128,31 +114,12 @@ class TablePage(InnerPage):
         detail = notation.dotted(f"Party of {party.size}", waited, party.accessibility)
         return Line(f"fits {party.id}", party.name, detail, buttons=tuple(buttons))
 
-    def _actions(self) -> list[Button]:
+    def _button(self, step: Step) -> Button:
         stand, table = self.stand, self.table
         party = stand.evening.parties.get(table.party or "")
-        if table.state is TableState.BLOCKED:
-            return [self._says("Unblock", TableUnblock, "is open again", Tone.GO)]
-        if table.state is TableState.FREE:
-            walk_in = Button("Seat a walk-in", stand.opens(QuickAdd, (table.name,)), tone=Tone.GO)
-            return [walk_in, self._says("Block", TableBlock, "is blocked")]
-        if table.state is TableState.HELD:
-            return [moves.seat(stand, party, party.tables)] if party else []
-        actions = [self._says("Table is free", TableRelease, "is free", Tone.GO)]
-        if table.state is TableState.SEATED:
-            actions.append(self._says("Paid", TablePaid, "has paid"))
-        if table.state is not TableState.CLEARING:
-            actions.append(self._says("Clearing", TableClear, "is being cleared"))
-        if table.state is not TableState.SEATED:
-            actions.append(self._says("Still seated", TableReopen, "is seated again"))
-        if party:
-            actions.append(Button("Move…", stand.opens(MovePicker, party.id, False)))
-            actions.append(Button("Join a table…", stand.opens(MovePicker, party.id, True)))
-        return actions
-
-    def _says(
-        self, label: str, kind: type[TableCommand], news: str, tone: Tone = Tone.PLAIN
-    ) -> Button:
-        command = kind.model_validate({"table": self._name, "turn": self.table.turn})
-        done = self.then_close(f"Table {self._name} {news}")
-        return self.stand.button(label, command, done, tone=tone, filled=tone is Tone.GO)
+        offer = steps.for_table(step, table, party)
+        if step is Step.WALK_IN:
+            return Button(offer.label, stand.opens(QuickAdd, (table.name,)), tone=offer.tone)
+        if party and step in (Step.SEAT, Step.MOVE, Step.JOIN):
+            return step_button(stand, party, step)
+        return moves.button(stand, offer, self.then_close(offer.done))

@@ -24,8 +24,16 @@ from kiosk.pages.standby import to_enter
 from kiosk.pages.threads import ThreadsPage
 from kiosk.stand.evening import NO_BOARD_YET
 from kiosk.stand.pieces import Button, Line, Tone, act
-from kiosk.stand.stand import Notice, Page, Stand
-from kiosk.stand.views import ButtonRows, FillsTheScreen, FloorView, ListView, Picture, TitleBar
+from kiosk.stand.stand import Notice, Page, Question, Stand
+from kiosk.stand.views import (
+    ButtonRows,
+    FloorView,
+    FillsTheScreen,
+    ListView,
+    Picture,
+    SheetView,
+    TitleBar,
+)
 
 ALERT_ON_THE_STRIP = timedelta(seconds=45)
 URGENT_ALERT_ON_THE_STRIP = timedelta(minutes=3)
@@ -43,12 +51,21 @@ def picture(stand: Stand, connection_problem: str = "") -> Picture:
     view = page.view()
     alarm = None if isinstance(page, WhoToldForm) else alarm_view(stand)
     alarm = alarm or opening.trial_alarm_view(stand)
+    if stand.question:
+        return Picture(stand.question, _question_view(stand, stand.question), alarm=alarm)
     if isinstance(view, FillsTheScreen):
         return Picture(page, view, alarm=alarm)
     prompt = view.prompt if isinstance(view, FloorView) else None
     # On a side trip from a form, a tap on the rail would throw the draft away.
     rail = () if any(each.keeps_draft for each in stand.pages) else _rail(stand)
     return Picture(page, view, rail, banner(stand), _strip(stand, prompt), alarm)
+
+
+def _question_view(stand: Stand, question: Question) -> SheetView:
+    go_on = stand.button("Yes, go ahead", question.command, question.done, tone=Tone.WARN)
+    go_back = Button("No, go back", act(stand.forget_question), tone=Tone.PRIMARY, filled=True)
+    asked = Line("question", question.words, "", "warning", Tone.WARN)
+    return SheetView(TitleBar("Are you sure?"), (asked,), ((go_back, go_on),))
 
 
 def _open_page(stand: Stand) -> Page:

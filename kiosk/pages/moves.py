@@ -1,14 +1,25 @@
 """The one-tap moves: ready, seat, and taking a piece of advice."""
 
-from broker import notation
+from broker import notation, steps
 from broker.boards import PartyView
-from broker.messages.parties import PartyCalled, PartyExtend, PartyReady, PartySeat
 from broker.messages.reservations import AdviceView, ReservationArrive
-from broker.messages.vocabulary import Arrival, Stage
+from broker.messages.vocabulary import Arrival, Stage, Step
+from broker.steps import Offer
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Done, Stand
 
-MORE_TIME_MINUTES = 5
+_STAY = (Step.MORE_TIME, Step.NOT_NEXT_UP, Step.REPRINT, Step.RESTORE)
+"""After any other step, the host is taken back to the list or the floor."""
+
+
+def button(stand: Stand, offer: Offer, done: Done | None = None) -> Button:
+    """A step that is one command."""
+    if offer.command is None:
+        return Button(offer.label)
+    done = done or Done(offer.done, then=None if offer.step in _STAY else act(stand.to_top))
+    return stand.button(
+        offer.label, offer.command, done, detail=offer.detail, tone=offer.tone, filled=offer.filled
+    )
 
 
 def is_due(stand: Stand, advice: AdviceView) -> bool:
@@ -16,30 +27,16 @@ def is_due(stand: Stand, advice: AdviceView) -> bool:
 
 
 def tables_for(stand: Stand, party: PartyView) -> tuple[str, ...]:
-    """The tables held for a party, or else those that it is advised to have now."""
-    if party.next_up and party.tables:  # Only part of what they wait for is held so far.
-        return ()
-    advice = stand.evening.advice.get(party.id)
-    return party.tables or (advice.tables if advice and is_due(stand, advice) else ())
+    return party.offered_tables
 
 
 def ready(stand: Stand, party: PartyView, tables: tuple[str, ...], take: bool = False) -> Button:
-    command = PartyReady(party=party.id, revision=party.revision, tables=tables, take=take)
-    where = notation.joined(tables)
-    message = f"{notation.table(tables)} is ready for {party.name}"
-    if not tables:
-        message = f"Ready for {party.name}, with no table held"
-    done = Done(message, then=act(stand.to_top))
-    tone = Tone.PRIMARY if tables else Tone.PLAIN
-    return stand.button("Ready", command, done, detail=where, tone=tone, filled=bool(tables))
+    return button(stand, steps.ready(party, tables, take))
 
 
 def seat(stand: Stand, party: PartyView, tables: tuple[str, ...], take: bool = False) -> Button:
-    command = PartySeat(party=party.id, revision=party.revision, tables=tables, take=take)
-    where = notation.joined(tables)
-    done = seated(stand, party.name, where, party.accessibility)
-    filled = party.stage is not Stage.WAITING
-    return stand.button("Seat", command, done, detail=where, tone=Tone.GO, filled=filled)
+    done = seated(stand, party.name, notation.joined(tables), party.accessibility)
+    return button(stand, steps.seat(party, tables, take), done)
 
 
 def seated(stand: Stand, name: str, where: str, accessibility: str = "") -> Done:
@@ -52,15 +49,11 @@ def seated(stand: Stand, name: str, where: str, accessibility: str = "") -> Done
 
 
 def called(stand: Stand, party: PartyView) -> Button:
-    command = PartyCalled(party=party.id, revision=party.revision)
-    done = Done(f"{party.name} has been told", then=act(stand.to_top))
-    return stand.button("Told them", command, done, tone=Tone.WARN)
+    return button(stand, steps.for_party(Step.CALLED, party))
 
 
 def more_time(stand: Stand, party: PartyView) -> Button:
-    command = PartyExtend(party=party.id, revision=party.revision, minutes=MORE_TIME_MINUTES)
-    done = f"{party.name} has {MORE_TIME_MINUTES} more minutes"
-    return stand.button(f"+{MORE_TIME_MINUTES} min", command, done)
+    return button(stand, steps.for_party(Step.MORE_TIME, party))
 
 
 def arrive(stand: Stand, reservation: str, name: str, tables: tuple[str, ...]) -> Button:

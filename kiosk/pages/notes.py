@@ -126,6 +126,8 @@ class PartyNoteForm(NoteForm):
             say = act(self.stand.complain, f"A note holds {NOTE_CHARACTERS} characters")
             return Button("Save", say, tone=Tone.PRIMARY)
         fields = {"party": party.id, "revision": party.revision, self.kind.field: self.text}
+        if self.kind is ALLERGY:
+            fields["seen_allergy"] = self._saved
         return self.sends("Save", PartyNote.model_validate(fields), f"Saved for {party.name}")
 
     def view(self) -> FormView:

@@ -1,4 +1,4 @@
-"""A table as a tile of the floor plan. Every state has a word as well as a colour."""
+"""A table as a tile of the floor plan."""
 
 from broker import notation
 from broker.boards import TableView
@@ -7,30 +7,18 @@ from kiosk.stand.pieces import Act, Tone
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import Tile
 
-STATES = {
-    TableState.FREE: ("Free", Tone.GO),
-    TableState.HELD: ("Held", Tone.WARN),
-    TableState.SEATED: ("Seated", Tone.PLAIN),
-    TableState.PAID: ("Paid", Tone.PRIMARY),
-    TableState.CLEARING: ("Clearing", Tone.SPECIAL),
-    TableState.BLOCKED: ("Blocked", Tone.QUIET),
-}
 OCCUPIED = (TableState.SEATED, TableState.PAID, TableState.CLEARING)
 
 
 def tile(stand: Stand, table: TableView, on_tap: Act | None, chosen: bool = False) -> Tile:
-    word, tone = STATES[table.state]
     party = stand.evening.parties.get(table.party or "")
-    title, detail = word, ""
-    if table.state in OCCUPIED:
-        since = (party.seated_at if party else None) or table.since or stand.now
-        detail = f"{notation.minutes_between(since, stand.now)}m"
-        title = party.name if party and table.state is TableState.SEATED else word
+    title, detail = table.word, ""
+    if table.sat_at:
+        detail = f"{notation.minutes_between(table.sat_at, stand.now)}m"
+        title = party.name if party and table.state is TableState.SEATED else table.word
     elif table.state is TableState.HELD and (holder := party or table.reservation):
-        title, detail = holder.name, word
-    elif table.state is TableState.FREE and table.section in stand.evening.closed_sections:
-        title, tone = "Closed", Tone.QUIET
-    elif table.state is TableState.FREE:
+        title, detail = holder.name, table.word
+    elif table.tone is Tone.GO:
         kind = "" if table.kind is TableKind.TABLE or table.reservation else table.kind
         detail = notation.dotted(table.section, kind)
     booked = table.reservation.starts if table.reservation else None
@@ -47,7 +35,7 @@ def tile(stand: Stand, table: TableView, on_tap: Act | None, chosen: bool = Fals
         seats=str(table.seats),
         title=title,
         detail=detail,
-        tone=tone,
+        tone=table.tone,
         icons=tuple(icon for holds, icon in marks if holds),
         booked=stand.evening.clock(booked, brief=True),
         chosen=chosen,

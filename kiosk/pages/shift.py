@@ -8,7 +8,7 @@ from broker.messages.tickets import PrintList
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import NameForm
 from kiosk.pages.health import HealthPage, count_problems
-from kiosk.pages.party import GAVE_UP, PartyPage, outcome, put_back
+from kiosk.pages.party import PartyPage, put_back
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone
 from kiosk.stand.stand import Page, Stand
@@ -127,12 +127,12 @@ class FinishedPage(InnerPage):
         return ListView(self.bar("Finished tonight", "Latest first"), lines, "Nobody has left yet")
 
     def _line(self, party: PartyView) -> Line:
-        stand, gave_up = self.stand, party.stage in GAVE_UP
+        stand, gave_up = self.stand, bool(party.steps)
         ended = stand.evening.clock(party.ended_at)
         return Line(
             party.id,
             f"{party.name} ({party.size})",
-            notation.dotted(outcome(party), ended, notation.table(party.tables)),
+            notation.dotted(party.state, ended, notation.table(party.tables)),
             "no_show" if gave_up else "tick",
             buttons=(put_back(stand, party),) if gave_up else (),
             act=stand.opens(PartyPage, party.id),

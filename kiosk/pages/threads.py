@@ -1,6 +1,7 @@
 """Conversations with guests: the list of them, one thread, and writing in it."""
 
 from broker import notation
+from broker.boards import DELIVERY_MARKS
 from broker.messages.base import Answer
 from broker.messages.conversation import (
     Chat,
@@ -15,7 +16,6 @@ from broker.messages.vocabulary import Delivery
 from broker.segments import count_segments
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import Form
-from kiosk.stand.badges import DELIVERIES
 from kiosk.stand.pieces import Button, Chip, Line, Tone
 from kiosk.stand.stand import Page, Stand
 from kiosk.stand.views import Bubble, ChatView, Field, FormView, ListView, TitleBar
@@ -105,7 +105,7 @@ class ThreadPage(InnerPage):
         caption = notation.dotted(
             self.stand.evening.clock(line.at),
             "" if line.from_guest else line.by or "Automatic",
-            DELIVERIES[line.delivery].label if line.delivery else "",
+            DELIVERY_MARKS[line.delivery].label if line.delivery else "",
         )
         failed = line.delivery in (Delivery.FAILED, Delivery.EXPIRED)
         return Bubble(f"{line.at} {index}", line.body, caption, line.from_guest, failed)

@@ -50,7 +50,7 @@ class Errands:
             # The first try may have been applied. Under its id, a second cannot be applied too.
             command_id, self._in_doubt = self._in_doubt[1], None
         self._out[command_id] = _Errand(command, self._monotonic() + ANSWER_SECONDS, on_outcome)
-        signed = command.model_copy(update={"id": command_id, "by": by})
+        signed = command.model_copy(update={"id": command_id, "by": by, "sure": bool(command.sure)})
         self._wire.send(signed, self._on_answer, patient=False)
 
     def settle(self, answer: Answer) -> None:

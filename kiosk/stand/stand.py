@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
-from broker.boards import StaffBoard
+from broker.boards import StaffBoard, StaffNews
 from broker.messages.base import Answer, Command
 from kiosk.stand.errands import Errands, OnOutcome, Wire
 from kiosk.stand.evening import NO_BOARD_YET, Evening
@@ -50,6 +50,17 @@ class Notice:
     alerts_before: frozenset[str] = frozenset()
 
 
+@dataclass(frozen=True)
+class Question:
+    """The hub wants the host to be sure. Nothing has been done yet."""
+
+    words: str
+    command: Command
+    done: Done
+    page: "Page | None"
+    """It is asked only while this page stays open."""
+
+
 class Page:
     keeps_draft = False
     """Something typed here would be lost if the page closed by itself."""
@@ -82,6 +93,7 @@ class Stand:
         self.hub_online = False
         self.pages: list[Page] = []
         self.notice: Notice | None = None
+        self.question: Question | None = None
         self.news = threading.Event()
         """Set whenever there is something for `catch_up` to take in."""
         self.monotonic = monotonic
@@ -104,6 +116,9 @@ class Stand:
     def hear_board(self, board: StaffBoard) -> None:
         self._latest_board = board
         self.news.set()
+
+    def hear_news(self, news: StaffNews) -> None:
+        self.hear_board(news.laid_over(self._latest_board))
 
     def hear_hub(self, online: bool) -> None:
         self._hub_heard_online = online
@@ -129,6 +144,8 @@ class Stand:
         left_alone = self.monotonic() - self._touched_at >= WANDER_HOME_SECONDS
         if left_alone and not any(page.keeps_draft for page in self.pages):
             self.to_top()
+        if self.question and (left_alone or self.question.page not in self.pages[-1:]):
+            self.question = None
 
     def touched(self) -> None:
         self._touched_at = self.monotonic()
@@ -152,6 +169,9 @@ class Stand:
 
     def complain(self, message: str) -> None:
         self.notice = Notice(message, "", Tone.DANGER, self.monotonic() + WARNING_NOTICE_SECONDS)
+
+    def forget_question(self) -> None:
+        self.question = None
 
     def forget_notice(self) -> None:
         self.notice = None
@@ -177,18 +197,25 @@ class Stand:
         return command in self._errands
 
     def send(self, command: Command, done: Done) -> None:
-        self.notice = None
+        self.notice = self.question = None
         if not self.hub_online:
             self.complain(HUB_AWAY)
         elif not self.is_sending(command):
             alerts = frozenset(alert.id for alert in self.board.alerts)
-            self.ask(command, partial(self._report, done, alerts))
+            self.ask(command, partial(self._report, command, done, alerts))
 
     def ask(self, command: Command, on_outcome: OnOutcome) -> None:
         """Send as the host on duty. By itself, this shows no notice."""
         self._errands.start(command, self.board.host_name or None, on_outcome)
 
-    def _report(self, done: Done, alerts_before: frozenset[str], answer: Answer | None) -> None:
+    def _report(
+        self, command: Command, done: Done, alerts_before: frozenset[str], answer: Answer | None
+    ) -> None:
+        if answer and answer.question:
+            page = self.pages[-1] if self.pages else None
+            sure = command.model_copy(update={"sure": True})
+            self.question = Question(answer.reason, sure, done, page)
+            return
         if answer is None or not answer.ok:
             self.complain(answer.reason if answer else NO_ANSWER)
             return

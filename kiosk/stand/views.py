@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from broker.timing import Timing as Timing
 from kiosk.stand.pieces import GAP, Act, Button, Chip, Line, Tone
 
 ButtonRows = tuple[tuple[Button, ...], ...]
+NO_TIMING = Timing()
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,14 +26,6 @@ class Header:
 
 
 @dataclass(frozen=True, repr=False)
-class Timing:
-    value: str = ""
-    caption: str = ""
-    share: float = 0
-    tone: Tone = Tone.PLAIN
-
-
-@dataclass(frozen=True, repr=False)
 class PartyRow:
     key: str = ""
     name: str = ""
@@ -39,7 +33,7 @@ class PartyRow:
     tone: Tone = Tone.PLAIN
     chips: tuple[Chip, ...] = ()
     delivery: Chip | None = None
-    timing: Timing = Timing()
+    timing: Timing = NO_TIMING
     buttons: tuple[Button, ...] = ()
     act: Act | None = None
 

@@ -1,6 +1,7 @@
 """From a handheld's press to the parsed staff board, through Mosquitto and a durable commit.
 
 Sixty tables, all taken, and forty parties waiting, with the forecast and the advisor running.
+The kiosk's board is timed, which takes in the hub's news of the press, and then the whole board.
 The floor is the same trip through a process that only commits one row and publishes the board.
 """
 
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from appliance.hub.service import serve
 from broker import topics
-from broker.boards import StaffBoard
+from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
 from broker.messages.parties import PartyJoin, PartySeat
 from broker.messages.tables import TableRelease
@@ -50,8 +51,16 @@ def report(what, seconds):
 
 
 def measure_the_hub(kiosk, handheld):
-    pick, boards, seconds = random.Random(1), queue.SimpleQueue(), []
-    kiosk.subscribe(topics.STAFF_BOARD, StaffBoard, boards.put)
+    pick, boards, seconds, whole_seconds = random.Random(1), queue.SimpleQueue(), [], []
+    latest = None
+
+    def hear_board(board):
+        nonlocal latest
+        latest = board
+        boards.put(board)
+
+    kiosk.subscribe(topics.STAFF_BOARD, StaffBoard, hear_board)
+    kiosk.subscribe(topics.STAFF_NEWS, StaffNews, lambda news: hear_board(news.laid_over(latest)))
 
     def join(number, **more):
         mobile, size = f"+1312555{number + 100:04}", pick.choice((2, 2, 2, 3, 4, 4, 5))
@@ -73,9 +82,14 @@ def measure_the_hub(kiosk, handheld):
         while (board := boards.get()).tables[index].state != "free":
             pass
         seconds.append(time.perf_counter() - started)
+        with_news = board.version
+        while (board := boards.get()).version == with_news:
+            pass
+        whole_seconds.append(time.perf_counter() - started)
         assert kiosk.ask(PartySeat(party=board.queue[0].id, tables=(str(index),))).ok
         join(TABLES + WAITING + press)
-    report("press to board", seconds)
+    report("press to the kiosk's board", seconds)
+    report("press to the whole board", whole_seconds)
     return board.encode()
 
 

@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 
+from appliance.board.rows import Surroundings, described
+from appliance.board.tiles import described_booking, described_table
 from broker import topics
 from broker.boards import (
     Action,
@@ -101,7 +103,34 @@ def board(*queue, **facts):
         "sections": (SectionView(name="A", server="Ana", seats=12),),
         "waits": (Wait(size=2, minutes=15), Wait(size=4, minutes=35), Wait(size=6, minutes=None)),
     }
-    return StaffBoard(queue=queue, **usual | facts)
+    return _as_the_hub_describes_it(StaffBoard(queue=queue, **usual | facts))
+
+
+def _as_the_hub_describes_it(board):
+    advised = {move.party: move.tables for move in board.advice}
+    unread = {thread.party for thread in board.threads if thread.unread}
+    sat = {party.id: party.seated_at for party in board.seated}
+
+    def rows(parties, **facts):
+        return tuple(
+            described(
+                party.model_copy(update=facts),
+                Surroundings(
+                    "US", board.link_up, True, party.id in unread, advised.get(party.id, ()), True
+                ),
+            )
+            for party in parties
+        )
+
+    return board.model_copy(
+        update={
+            "queue": rows(board.queue),
+            "seated": rows(board.seated, position=None),
+            "finished": rows(board.finished, position=None),
+            "tables": tuple(described_table(t, sat.get(t.party), False) for t in board.tables),
+            "reservations": tuple(map(described_booking, board.reservations)),
+        }
+    )
 
 
 def _waiting(index):

@@ -211,6 +211,8 @@ class _Forms(HTMLParser):
         elif tag == "button":
             self._words_go_to = [given.get("aria-label", ""), [named] if named[0] else []]
             self._form["buttons"].append(self._words_go_to)
+        elif tag == "small":  # The line under a button's label.
+            self._words_go_to = None
         elif tag == "select":
             self._menu = (named[0], len(self._form["fields"]))
         elif tag == "option" and (

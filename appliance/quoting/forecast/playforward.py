@@ -12,6 +12,7 @@ import numpy as np
 from appliance.quoting.forecast import chance, claims, tables
 from appliance.quoting.forecast.chance import RUNS, Bools, Floats, Indexes
 from appliance.quoting.forecast.joins import Joins
+from appliance.quoting.giving_way import give_way_if_asked
 from appliance.quoting.habits import MOST_SLACK, Habits, slack
 from appliance.quoting.scene import QueuedParty, Scene
 
@@ -39,13 +40,16 @@ def play(
     A party that is not in the scene's queue is answered as if it alone joined now. Play stops as
     soon as the shortest `settled_share` of every party's waits are known.
     """
+    give_way_if_asked()
     free_at = tables.free_times(scene, habits)
     waits = _keep_promises(scene, habits, free_at)
     queue = [party for party in scene.queue if party not in waits]
     in_line = set(scene.queue)
+    give_way_if_asked()
     everyone = claims.gather(scene, habits, queue, [each for each in asked if each not in in_line])
     watched = [party for party in asked if party not in waits]
     if watched:
+        give_way_if_asked()
         columns = np.array([everyone.parties.index(party) for party in watched])
         played = _Evening(scene, habits, everyone, free_at, columns).play(settled_share)
         waits.update(zip(watched, played.T, strict=True))
@@ -100,6 +104,7 @@ class _Evening:
         has_table = (self.fit[:, self.asked] < _NO_CLAIM).any(axis=0)
         hopeful = has_table | np.isin(self.asked, self.joins.columns)
         for step in range(MOST_STEPS):
+            give_way_if_asked()
             if step % STEPS_BETWEEN_CHECKS == 0:
                 reached = self.offered_at.min()
                 settled = (self._waits() <= reached).sum(axis=0) >= settled_share * RUNS

@@ -27,14 +27,26 @@ async function call(address, { headers, ...options }, patience) {
 function show(html, { frameOnly = false, afresh = false }) {
   const drawn = new DOMParser().parseFromString(html, "text/html");
   const part = frameOnly ? "frame" : "page";
-  // A half-typed form goes on naming the revision that its writer saw, and the tables they ticked.
+  // A half-typed form goes on naming the revision and the allergy that its writer saw.
   const keep = (element) =>
     element.hasAttribute("data-scripted") ||
-    (!afresh && ["hidden", "checkbox"].includes(element.type) && halfTyped.has(element.form));
+    (element.type === "hidden" && halfTyped.has(element.form) && (!afresh || element.name === "seen_allergy")) ||
+    (element.type === "checkbox" && halfTyped.has(element.form) && !afresh);
+  const ticked = [...document.querySelectorAll("[name=tables]:checked")].map(({ form, value }) => [form, value]);
   page.dataset.edition = drawn.getElementById("page").dataset.edition;
   changeGently(() => morph(document.getElementById(part), drawn.getElementById(part), keep));
+  ticked.forEach(tickAgain);
   redrawn();
   document.dispatchEvent(new CustomEvent("redrawn", { detail: { frameOnly } }));
+}
+
+// A table that somebody else takes moves to another list. It stays ticked, so the hub says it has gone.
+function tickAgain([form, name]) {
+  const box = [...form.querySelectorAll("[name=tables]")].find(({ value }) => value === name);
+  if (!box || box.checked || !(halfTyped.has(form) || box.closest("details"))) return;
+  halfTyped.add(form);
+  box.checked = true;
+  box.closest("details")?.setAttribute("open", "");
 }
 
 function connected(isUp) {
@@ -85,6 +97,10 @@ function refuse(form, reason) {
 async function send(form, body) {
   const address = form.getAttribute("action") ?? here();
   const reply = await call(address, { method: "POST", body }, FORM_PATIENCE_MS);
+  if (reply.question) {
+    body.set("sure", "true");
+    return confirm(reply.reason) && send(form, body);
+  }
   if (reply.reason) {
     refuse(form, reply.reason);
     // With no answer from the hub the form stays as it was, so a retry is the same command.
@@ -93,6 +109,7 @@ async function send(form, body) {
   }
   halfTyped.delete(form);
   form.dispatchEvent(new Event("accepted"));
+  for (const box of form.querySelectorAll("[name=tables]:checked")) box.checked = false;
   if (reply.location && reply.location !== here()) return go(reply);
   if (reply.html) show(reply.html, { afresh: true });
   else await redraw();
@@ -100,7 +117,16 @@ async function send(form, body) {
   say(reply.message ?? "");
 }
 
-addEventListener("input", ({ target }) => target.form && halfTyped.add(target.form));
+addEventListener("input", ({ target }) => {
+  if (!target.form) return;
+  halfTyped.add(target.form);
+  // Buttons and a box for one number: the last one touched counts.
+  for (const other of target.form.querySelectorAll(".sizes [name=size]")) {
+    if (target.name !== "size" || other.type === target.type) continue;
+    if (other.type === "radio") other.checked = false;
+    else other.value = "";
+  }
+});
 
 addEventListener("submit", async (event) => {
   const form = event.target;

@@ -41,7 +41,7 @@ function countDown() {
   const now = Number(frame?.dataset.now) + (performance.now() - drawnAt) / 1000;
   for (const clock of document.querySelectorAll("[data-until]")) {
     const left = Math.max(0, Math.round(clock.dataset.until - now));
-    clock.textContent = `${Math.floor(left / 60)}m ${String(left % 60).padStart(2, "0")}s`;
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   }
 }
 

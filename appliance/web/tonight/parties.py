@@ -12,7 +12,7 @@ from appliance.web.signin import requires
 from broker.boards import PartyView, TableView
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.visits import JoinOutcome
-from broker.messages.vocabulary import Role, TableState
+from broker.messages.vocabulary import Role, Stage, TableState
 from broker.phone import BadNumber, e164
 
 blueprint = Blueprint("parties", __name__)
@@ -32,12 +32,12 @@ def party() -> ResponseReturnValue:
     if found is None:
         flash("That party is no longer on the board.")
         return redirect("/list")
-    advice = outlook().advice.get(found.id)
+    advice, seated = outlook().advice.get(found.id), found.stage is Stage.SEATED
     return render_template(
         "tonight/party.html",
         party=found,
         advice=advice,
-        chosen=found.tables or found.next_up or (advice.tables if advice else ()),
+        chosen=() if seated else found.tables or found.next_up or (advice.tables if advice else ()),
         open_tables=[table for table in board().tables if _is_open_to(found, table)],
         other_tables=[table for table in board().tables if not _is_open_to(found, table)],
     )
@@ -84,4 +84,5 @@ def returning_guest() -> ResponseReturnValue:
 
 
 def _is_open_to(party: PartyView, table: TableView) -> bool:
-    return table.state is TableState.FREE or party.id in (table.party, table.next_up)
+    theirs = party.stage is not Stage.SEATED and party.id in (table.party, table.next_up)
+    return table.state is TableState.FREE or theirs

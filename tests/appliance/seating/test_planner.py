@@ -6,7 +6,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from appliance.seating.layout import Layout, Needs, Table
+from appliance.floor.layout import Layout, Needs, Table
 from appliance.seating.planner import advise
 from appliance.seating.room import Booked, Room, Sitting, Waiting
 from appliance.seating.settings import SeatingSettings

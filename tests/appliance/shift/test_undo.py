@@ -109,4 +109,4 @@ def test_a_second_tap_on_undo_does_not_redo_the_mistake(evening):
         evening.do("undo", action="slip")
 
     assert evening.stage(ortega) is Stage.WAITING
-    assert not evening.board().undo
+    assert [each.label for each in evening.board().undo] == ["Added Ortega (2)"]

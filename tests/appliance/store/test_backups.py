@@ -50,7 +50,7 @@ def test_a_restore_brings_back_the_board_as_it_was(tmp_path):
     with recorded(tmp_path, SITE, LATER) as evening:
         board = evening.board()
         assert [party.name for party in (*board.queue, *board.seated)] == ["Ortega", "Chen"]
-        assert "Fri 19:00" in evening.alerts("restored")[0].message
+        assert "Fri 8 Jan 7:00 pm" in evening.alerts("restored")[0].message
 
 
 def test_a_restore_sends_no_old_text_or_ticket_but_says_which_allergy_to_check(tmp_path):

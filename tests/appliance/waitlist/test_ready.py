@@ -143,7 +143,7 @@ def test_a_failure_reported_after_the_no_show_puts_the_guest_back(evening, orteg
     assert no_shows(evening, ortega) == 0
 
 
-def test_a_deadline_that_passes_in_an_outage_goes_to_the_host_until_replies_are_in(evening, ortega):
+def test_a_deadline_that_passes_in_an_outage_stays_the_hosts_question(evening, ortega):
     evening.ready(ortega, "11")
     evening.link_down()
     evening.wait(minutes=15)
@@ -151,9 +151,11 @@ def test_a_deadline_that_passes_in_an_outage_goes_to_the_host_until_replies_are_
     assert len(evening.happened("alert.raised", kind="grace_over")) == 1
 
     evening.link_up()
+    evening.wait(minutes=20)
 
-    assert evening.stage(ortega) is Stage.NO_SHOW
-    assert "nudge" not in evening.kinds_sent(ortega)
+    assert evening.stage(ortega) is Stage.NOTIFIED
+    assert "Are they coming?" in evening.alerts("grace_over")[0].message
+    assert not {"nudge", "released"} & set(evening.kinds_sent(ortega))
 
 
 def test_a_reply_sent_during_an_outage_counts(evening, ortega):

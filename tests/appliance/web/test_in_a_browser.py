@@ -90,7 +90,7 @@ def test_a_new_user_draws_a_room_sets_the_hours_and_seats_a_party(chromium, tmp_
         page.get_by_label("4", exact=True).check()
         page.get_by_label("Name").fill("<b>x</b>")
         tap(page, "Add to the list")
-        tap(page, "Seat at Nook")
+        tap(page, "Seat Nook")
         expect(page.get_by_text("Nobody is waiting")).to_be_visible()
 
         nook = restaurant.site.table["Nook"]
@@ -146,9 +146,9 @@ def test_a_double_tap_on_ready_does_not_also_seat_them(page, restaurant):
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     spot = page.get_by_role("button", name="Ready").bounding_box()
-    page.touchscreen.tap(spot["x"] + 60, spot["y"] + 20)
+    page.touchscreen.tap(spot["x"] + 30, spot["y"] + 20)
     expect(page.locator(".party.called")).to_be_visible()
-    page.touchscreen.tap(spot["x"] + 60, spot["y"] + 20)
+    page.touchscreen.tap(spot["x"] + 30, spot["y"] + 20)
     page.clock.resume()
 
     tap(page, "Undo")
@@ -199,3 +199,59 @@ def test_long_names_fit_a_phone_and_every_button_fits_a_finger(page, restaurant)
             "all => all.flatMap(each => [each.offsetWidth, each.offsetHeight])"
         )
         assert min(sides) >= 48, address
+
+
+def test_a_guests_allergy_survives_a_save_that_was_refused_and_sent_again(page, restaurant):
+    page.goto(f"/party?id={restaurant.join('Ortega', mobile='312 555 0142')}")
+    page.get_by_text("Allergies and notes").tap()
+    page.get_by_label("Allergy").fill("egg")
+
+    restaurant.text("+13125550142", "my son has a peanut allergy")
+    tap(page, "Save notes")
+    expect(page.locator("#toast.bad")).to_be_visible()
+    tap(page, "Save notes")
+
+    until(lambda: "egg" in restaurant.party("ortega").allergy)
+    assert "peanut" in restaurant.party("ortega").allergy
+
+
+def test_a_host_whose_ticked_table_has_gone_is_told(page, restaurant):
+    page.goto(f"/party?id={restaurant.join('Ortega', 4)}")
+    for name in ("11", "12", "21", "31"):
+        page.locator(f"[name=tables][value='{name}']").set_checked(name in ("11", "12"))
+
+    restaurant.do("party.ready", party=restaurant.join("Kim"), tables=["12"])
+    expect(page.locator("details [value='12']")).to_be_checked()
+    tap(page, "Ready")
+
+    expect(page.locator("#toast.bad")).to_contain_text("Table 12 is held for Kim")
+    assert restaurant.party("ortega").stage == "waiting"
+
+
+def test_the_last_size_touched_counts_and_a_squeeze_is_asked_about(page, restaurant):
+    page.goto("/add?table=1")
+    page.get_by_label("A larger party").fill("12")
+    page.get_by_label("4", exact=True).check()
+
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda question: question.dismiss())
+        tap(page, "Seat them at 1")
+    assert "2 seats, and Walk-in is a party of 4" in asked.value.message
+    assert not restaurant.board.seated
+    page.once("dialog", lambda question: question.accept())
+    tap(page, "Seat them at 1")
+
+    assert until(lambda: restaurant.board.seated)[0].size == 4
+
+
+def test_a_moved_party_has_only_the_new_table(page, restaurant):
+    page.goto(f"/party?id={restaurant.join('Ortega', tables=['1'])}")
+    restaurant.wait(minutes=70)
+
+    page.locator("[name=tables][value='2']").check()
+    tap(page, "Move there")
+
+    until(lambda: restaurant.party("ortega").tables == ("2",))
+    expect(page.locator("[name=tables]:checked")).to_have_count(0)
+    page.goto("/floor")
+    expect(page.locator(".plan [data-key='2']")).to_contain_text("70 min")

@@ -6,7 +6,7 @@ from appliance.web.app import create_app
 from tests.support.evening import site_text
 from tests.support.staff_web import PINS, Phone, Restaurant
 
-OPEN_TO_ALL = {
+OPEN_TO_ALL = {"tones", 
     "welcome.claim",
     "static",
     "health",
@@ -101,8 +101,8 @@ def test_the_back_office_is_for_managers(host, page):
 def test_a_server_releases_but_does_not_seat(restaurant, host, server):
     restaurant.join("Walsh", tables=["1"])
     restaurant.join("Ortega")
-    release = server.form("/table?name=1", "Release")
-    assert "Seat now" not in server.read("/party?id=ortega")
+    release = server.form("/table?name=1", "Table is free")
+    assert "party.seat" not in server.read("/party?id=ortega")
 
     assert server.send(release, type="party.seat", party="ortega", tables="2").status_code == 403
     assert server.send(release).status_code == 200
@@ -113,9 +113,9 @@ def test_a_server_releases_but_does_not_seat(restaurant, host, server):
 def test_a_server_undoes_only_their_own_actions(restaurant, host, server):
     restaurant.join("Walsh", tables=["1"])
     restaurant.join("Kim", tables=["2"])
-    host.submit("/table?name=1", "Release")
+    host.submit("/table?name=1", "Table is free")
     hosts = restaurant.board.undo[0].action
-    server.submit("/table?name=2", "Release")
+    server.submit("/table?name=2", "Table is free")
     undo = server.form("/list", "Undo")
 
     assert server.send(undo, action=hosts).status_code == 403
@@ -155,3 +155,15 @@ def test_a_page_that_fails_logs_no_guest_details(restaurant, host, monkeypatch, 
         assert host.client.get("/thread?id=%2B13125550199").status_code == 500
     assert "KeyError" in caplog.text
     assert "5550199" not in caplog.text
+
+
+def test_a_cookie_copied_before_signing_out_is_dead(restaurant):
+    phone, thief = restaurant.signed_in("Robin"), Phone(restaurant.app)
+    other_phone = restaurant.signed_in("Robin")
+    thief.client.set_cookie("hoststand_staff", phone.client.get_cookie("hoststand_staff").value)
+    assert thief.client.get("/list").status_code == 200
+
+    phone.submit("/more", "Sign out")
+
+    assert thief.client.get("/list").location == "/sign-in"
+    assert other_phone.client.get("/list").status_code == 200

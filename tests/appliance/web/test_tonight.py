@@ -18,8 +18,8 @@ def test_a_party_is_added_called_seated_and_released(restaurant, host):
     [party] = restaurant.board.queue
     assert (party.mobile, party.size, party.stage) == (MOBILE, 2, "notified")
 
-    host.submit("/list", f"Seat at {party.tables[0]}")
-    host.submit(f"/table?name={party.tables[0]}", "Release")
+    host.submit("/list", "Seat")
+    host.submit(f"/table?name={party.tables[0]}", "Table is free")
 
     assert restaurant.board.finished[0].stage == "completed"
     assert {each["by"] for each in restaurant.commands if each["type"] != "site.ask"} == {"Robin"}
@@ -70,7 +70,7 @@ def test_a_retry_after_a_lost_answer_counts_once(restaurant, host):
     host.submit("/list", "Ready")
     restaurant.wait(seconds=5)
     before = restaurant.party("ortega").grace_ends
-    more_time = host.form("/party?id=ortega", "Add 5 minutes")
+    more_time = host.form("/party?id=ortega", "+5 min")
 
     restaurant.loses_the_next_answer = True
     assert "Trying again is safe" in host.send(more_time).json["reason"]
@@ -81,15 +81,15 @@ def test_a_retry_after_a_lost_answer_counts_once(restaurant, host):
 
 def test_of_two_people_seating_one_party_one_wins_and_the_other_is_told(restaurant, host, manager):
     restaurant.join("Ortega")
-    first, second = (phone.form("/party?id=ortega", "Seat now") for phone in (host, manager))
+    first, second = (phone.form("/party?id=ortega", "Seat") for phone in (host, manager))
     assert host.send(first, tables="1").status_code == 200
     assert "Robin" in manager.send(second, tables="2").json["reason"]
     assert restaurant.party("ortega").tables == ("1",)
 
 
 def test_of_two_parties_sent_to_one_table_the_second_is_refused(restaurant, host, manager):
-    first = host.form(f"/party?id={restaurant.join('Ortega')}", "Seat now")
-    second = manager.form(f"/party?id={restaurant.join('Kim')}", "Seat now")
+    first = host.form(f"/party?id={restaurant.join('Ortega')}", "Seat")
+    second = manager.form(f"/party?id={restaurant.join('Kim')}", "Seat")
     host.send(first, tables="1")
     assert "Ortega" in manager.send(second, tables="1").json["reason"]
     assert restaurant.party("kim").stage == "waiting"
@@ -97,7 +97,7 @@ def test_of_two_parties_sent_to_one_table_the_second_is_refused(restaurant, host
 
 def test_a_release_from_an_old_page_leaves_the_next_party_seated(restaurant, server):
     restaurant.join("Walsh", tables=["1"])
-    old_page = server.form("/table?name=1", "Release")
+    old_page = server.form("/table?name=1", "Table is free")
     restaurant.do("table.release", table="1")
     restaurant.join("Kim", tables=["1"])
     assert server.send(old_page).status_code == 409

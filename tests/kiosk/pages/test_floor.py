@@ -67,3 +67,15 @@ def test_a_section_gets_a_server_and_can_be_closed(evening, host):
     host.tap("Floor")
     assert "B · Ben | Closed" in words_of(host.picture.view.header)
     assert tile(host, "21").title == "Closed"
+
+
+def test_a_walk_in_in_a_closed_section_is_asked_about_and_keeps_its_draft(host, evening):
+    evening.do("section.set", section="B", closed=True)
+    host.tap("Floor", "21", "Seat a walk-in", "6", "Seat")
+    assert "has 4 seats" in host.sees() and "Section B is closed" in host.sees()
+
+    host.tap("No, go back", "4", "Seat")
+    assert not evening.board().seated
+    host.tap("Yes, go ahead")
+
+    assert [(party.size, party.tables) for party in evening.board().seated] == [(4, ("21",))]

@@ -1,12 +1,13 @@
+from appliance.board.rows import BADGES
+from broker.boards import DELIVERY_MARKS
 from broker.messages.vocabulary import Badge, Delivery, Stage
-from kiosk.stand.badges import BADGES, DELIVERIES
 from kiosk.stand.pieces import Tone
 from tests.kiosk.host import words_of
 
 
 def test_every_badge_and_delivery_state_can_be_told_apart_without_colour():
     assert set(BADGES) == set(Badge)
-    assert set(DELIVERIES) == set(Delivery)
+    assert set(DELIVERY_MARKS) == set(Delivery)
     assert len({(chip.icon, chip.short) for chip in BADGES.values()}) == len(Badge)
 
 

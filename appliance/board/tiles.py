@@ -1,0 +1,45 @@
+"""What a table or a booking says and offers. Every state has a word as well as a colour."""
+
+from datetime import datetime
+
+from broker.boards import TableView
+from broker.messages.reservations import ReservationView
+from broker.messages.vocabulary import Step, TableState
+from broker.notation import Tone
+
+_MOVING = (Step.MOVE, Step.JOIN)
+_STATES = {
+    TableState.FREE: ("Free", Tone.GO, (Step.WALK_IN, Step.BLOCK)),
+    TableState.HELD: ("Held", Tone.WARN, (Step.SEAT,)),
+    TableState.SEATED: ("Seated", Tone.PLAIN, (Step.RELEASE, Step.PAID, Step.CLEARING, *_MOVING)),
+    TableState.PAID: ("Paid", Tone.PRIMARY, (Step.RELEASE, Step.CLEARING, Step.REOPEN, *_MOVING)),
+    TableState.CLEARING: ("Clearing", Tone.SPECIAL, (Step.RELEASE, Step.REOPEN, *_MOVING)),
+    TableState.BLOCKED: ("Blocked", Tone.QUIET, (Step.UNBLOCK,)),
+}
+_NEED_A_PARTY = (Step.SEAT, Step.REOPEN, *_MOVING)
+_BOOKINGS = {
+    "held": ("Due soon", Tone.PLAIN),
+    "late": ("Late", Tone.WARN),
+    "released": ("Late, table released", Tone.WARN),
+    "arrived": ("Arrived", Tone.QUIET),
+    "cancelled": ("Cancelled", Tone.QUIET),
+}
+
+
+def described_table(table: TableView, seated_at: datetime | None, closed: bool) -> TableView:
+    word, tone, steps = _STATES[table.state]
+    if closed and table.state is TableState.FREE:
+        word, tone = "Closed", Tone.QUIET
+    return table.model_copy(
+        update={
+            "word": word,
+            "tone": tone,
+            "sat_at": (seated_at or table.since) if Step.RELEASE in steps else None,
+            "steps": tuple(step for step in steps if table.party or step not in _NEED_A_PARTY),
+        }
+    )
+
+
+def described_booking(booking: ReservationView) -> ReservationView:
+    word, tone = _BOOKINGS.get(booking.state, ("", Tone.PLAIN))
+    return booking.model_copy(update={"word": word, "tone": tone})

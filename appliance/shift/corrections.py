@@ -1,0 +1,152 @@
+"""After an undo: telling the other rules, and putting right the texts and paper that have gone."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from appliance.floor.model import Section, Table
+from appliance.floor.servers import brief_the_server
+from appliance.house import House
+from appliance.outbox.texts import find_text, queue_text, withdraw
+from appliance.outbox.tickets import keep_the_kitchen_told
+from appliance.records import Record
+from appliance.reservations.book import announce
+from appliance.reservations.model import Reservation
+from appliance.rulebook import Refused
+from appliance.shift.changes import Reverted
+from appliance.shift.model import Shift, Undoable
+from appliance.waitlist.grace import stop_grace
+from appliance.waitlist.model import CALLED_UP, FINISHED, Party, has_lapsed
+from appliance.waitlist.stages import revise
+from appliance.waitlist.telling import (
+    last_news_of_their_table,
+    offer_correction,
+    offer_to_say_not_listed,
+)
+from broker.messages.kinds import TextKind
+from broker.messages.parties import PartyChanged, PartyMoved, PartyRemoved, PartyResized
+from broker.messages.reservations import ReservationsChanged
+from broker.messages.shift import ShiftChanged
+from broker.messages.tables import SectionChanged, TableChanged
+from broker.messages.vocabulary import Stage
+
+_NOTES = ("allergy", "accessibility", "occasion", "marketing", "tables", "next_up")
+
+
+def put_right(house: House, reverted: Reverted) -> None:
+    action = reverted.action
+    for was, record in reverted.records:
+        if isinstance(record, Party):
+            _party_is_back(house, action, was if isinstance(was, Party) else None, record)
+        elif isinstance(was, Party):
+            _party_is_gone(house, was)
+        else:
+            _announce(house, was, record)
+    if any(isinstance(was or record, Reservation) for was, record in reverted.records):
+        house.emit(ReservationsChanged())
+    for job in action.texts_queued:
+        if text := house.outbox.get(job):
+            withdraw(house, text)
+    for job in action.texts_stopped:
+        _queue_again(house, job)
+
+
+def _announce(house: House, was: Record | None, record: Record | None) -> None:
+    match was, record:
+        case Table(state=state, party=party), Table() as table if state is not table.state:
+            house.emit(
+                TableChanged(
+                    table=table.id,
+                    state=table.state,
+                    was=state,
+                    turn=table.turn,
+                    party=table.party or party,
+                    undone=True,
+                )
+            )
+        case _, Section() as section:
+            house.emit(
+                SectionChanged(section=section.id, server=section.server, closed=section.closed)
+            )
+        case _, Shift() as shift:
+            house.emit(ShiftChanged(pace_minutes=shift.pace_minutes, paused=shift.paused))
+        case _, Reservation() as reservation:
+            announce(house, reservation)
+
+
+def _party_is_gone(house: House, party: Party) -> None:
+    for deadline in house.deadlines:
+        if deadline.subject == party.id:
+            house.deadlines.discard(deadline.id)
+    party.tables = party.bar_seats = ()
+    keep_the_kitchen_told(house, party)
+    house.emit(PartyRemoved(party=party.id))
+    offer_to_say_not_listed(house, party, TextKind.CONFIRMATION)
+
+
+def _party_is_back(house: House, action: Undoable, was: Party | None, party: Party) -> None:
+    if was is not None and replace(was, place=party.place) == party:
+        house.emit(PartyChanged(party=party.id, fields=("position",)))
+        return
+    revise(party, house.by)
+    stage = was.stage if was else None
+    if stage is not party.stage:
+        house.emit(
+            PartyMoved(
+                party=party.id, stage=party.stage, was=stage, tables=party.tables, undone=True
+            )
+        )
+    elif was and was.size != party.size:
+        house.emit(PartyResized(party=party.id, size=party.size))
+    elif was:
+        fields = tuple(name for name in _NOTES if getattr(was, name) != getattr(party, name))
+        house.emit(PartyChanged(party=party.id, fields=fields))
+    keep_the_kitchen_told(house, party)
+    if party.stage is Stage.SEATED and was and party.allergy + was.allergy:
+        brief_the_server(house, party, only=("allergy",))
+    if was is not None:
+        _correct_their_texts(house, action, was, party)
+
+
+def _correct_their_texts(house: House, action: Undoable, was: Party, party: Party) -> None:
+    news = last_news_of_their_table(house, party)
+    sent = {
+        text.kind
+        for job in action.texts_queued
+        if (text := find_text(house, job)) and text.about == party.id and text.may_have_gone
+    }
+    if was.mobile != party.mobile:
+        offer_to_say_not_listed(house, was, TextKind.CONFIRMATION, TextKind.READY)
+    elif news is TextKind.CORRECTION and party.stage in CALLED_UP and was.stage is Stage.WAITING:
+        raise Refused(f"{party.name} has since been texted a correction. Tap Ready instead")
+    elif news is TextKind.CORRECTION and party.stage in FINISHED and was.stage is Stage.WAITING:
+        offer_to_say_not_listed(house, party, TextKind.CORRECTION)
+    elif TextKind.RELEASED in sent:
+        offer_correction(house, party, "their table had gone")
+    elif news is TextKind.READY and party.stage is Stage.WAITING and was.stage in CALLED_UP:
+        offer_correction(house, party, "their table is ready")
+    elif TextKind.QUOTE in sent and party.stage is Stage.WAITING:
+        offer_correction(house, party, f"the wait is {was.quote_minutes} min")
+    if party.stage is Stage.NOTIFIED and party.text_problem and not party.knows_table_is_ready:
+        stop_grace(house, party, party.text_problem)
+
+
+def _queue_again(house: House, job: str) -> None:
+    """The action stopped it from going, and it is true again."""
+    text = find_text(house, job)
+    party = house.parties.get(text.about) if text else None
+    if text is None or party is None or party.mobile != text.to or text.may_have_gone:
+        return
+    if text.expires_at > house.now and not has_lapsed(text.true_while, party):
+        again = queue_text(
+            house,
+            text.to,
+            TextKind(text.kind),
+            text.body,
+            about=party.id,
+            minutes=(text.expires_at - house.now) / timedelta(minutes=1),
+            true_while=text.true_while,
+            despite_flag=text.despite_flag,
+            sentences=text.sentences,
+        )
+        if again is not None:
+            again.worded_at = text.worded_at

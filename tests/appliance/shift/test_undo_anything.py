@@ -1,0 +1,160 @@
+"""Every staff command, done and undone in random states."""
+
+import random
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+
+from appliance.shift.changes import _NEVER_PUT_BACK
+from broker.messages.parsing import COMMANDS
+from broker.messages.traits import Kind
+from tests.support.evening import ROOM, Evening, Refusal, site_text, table
+
+TABLES = ["1", "2", "11", "12", "21", "31", "B1"]
+SITE = site_text(
+    "\n[house]\nbar_counts_as_seated = false\n", room=ROOM + table("B1", 2, more='kind = "bar"')
+)
+SPOKEN_OR_PRINTED = {
+    *("party.resend", "party.correct", "thread.write", "standby.answer", "ticket.told"),
+    *("ticket.reprint", "print.list", "print.test"),
+}
+CHANGE_NO_RECORD = {
+    *("undo", "advice.ask", "alert.dismiss", "guest.ask"),
+    *("thread.ask", "thread.read", "thread.flag"),
+}
+NEED_A_FEED_OR_A_WINNER = {"reservation.cancel_missing", "standby.entered"}
+CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered"}
+
+
+def commands(evening, pick):
+    house = evening.house
+
+    def one(book):
+        return pick.choice([each.id for each in book] or ["nobody"])
+
+    new = f"n{pick.randrange(10**9)}"
+    party = {"party": one(house.parties)}
+    tables = {"tables": pick.sample(TABLES, pick.choice((1, 1, 2)))}
+    at_table = {"table": pick.choice(TABLES)}
+    booking = {"reservation": one(house.reservations)}
+    request, slot = {"request": one(house.requests)}, {"slot": one(house.slots)}
+    mobile = f"+131255501{pick.randrange(12):02}"
+    guest = {"name": f"Guest {new}", "size": pick.choice((2, 2, 4, 6)), "mobile": mobile}
+    soon = {"starts": evening.now + timedelta(minutes=pick.choice((-5, 10, 120)))}
+    window = {"date": "2027-01-09", "earliest": "18:00", "latest": pick.choice(("19:00", "20:00"))}
+    return {
+        "party.join": {"party": new, **guest, **pick.choice(({}, {}, tables, {"allergy": "egg"}))},
+        "party.note": {**party, "allergy": pick.choice(("", "nuts")), "occasion": new},
+        "party.edit": {**party, **guest},
+        "party.quote": {**party, "quote_minutes": pick.choice((0, 10, 40))},
+        "party.reorder": {**party, "position": pick.randint(1, 4)},
+        "party.next_up": {**party, **pick.choice((tables, tables, {"tables": []}))},
+        "party.ready": {**party, **tables, "take": pick.random() < 0.5},
+        "party.unready": {**party, "first_in_line": pick.random() < 0.5},
+        "party.seat": {**party, **pick.choice((tables, {}))},
+        "party.move": {**party, **tables},
+        **dict.fromkeys(("party.called", "party.extend", "party.unseat", "party.leave"), party),
+        **dict.fromkeys(("party.no_show", "party.restore", "party.remove"), party),
+        **dict.fromkeys(("table.paid", "table.clear", "table.reopen", "table.release"), at_table),
+        **dict.fromkeys(("table.unrelease", "table.block", "table.unblock"), at_table),
+        "section.set": {"section": "B", "server": new, "closed": pick.random() < 0.2},
+        "shift.set": {"pace_minutes": pick.choice((0, 5)), "host_name": new},
+        "guest.edit": {"mobile": mobile, "name": new, "vip": pick.random() < 0.5},
+        "reservation.put": {
+            **pick.choice((booking, {"reservation": new})),
+            **guest,
+            **soon,
+            **tables,
+        },
+        "reservation.arrive": {**booking, "party": new, **pick.choice((tables, {}))},
+        **dict.fromkeys(("reservation.cancel", "reservation.release"), booking),
+        **dict.fromkeys(("reservation.restore", "reservation.remove"), booking),
+        "standby.request": {"request": new, **guest, **window},
+        **dict.fromkeys(("standby.remove", "standby.restore", "standby.pin"), request),
+        "standby.open": {"slot": new, "starts": evening.now + timedelta(days=2), "seats": 4},
+        **dict.fromkeys(("standby.withdraw", "standby.reopen"), slot),
+    }
+
+
+def state(evening, command):
+    house = evening.house
+    if command.startswith("standby."):  # Offers are texts, so these go back by a command.
+        shown = evening.board().standby
+        return {each.id: each for each in (*shown.requests, *shown.slots)}
+    books = ("parties", "tables", "sections", "shifts", "reservations", "guests")
+    ignored = _NEVER_PUT_BACK | CARRIERS_NEWS
+    return {
+        (name, record.id): {key: value for key, value in vars(record).items() if key not in ignored}
+        for name in books
+        for record in house.books[name]
+    }
+
+
+def assert_whole(evening):
+    house = evening.house
+    for party in house.parties:
+        if party.ended_at is None:
+            for name in (*party.tables, *party.bar_seats):
+                assert house.tables[name].party == party.id
+            sits = party.stage == "seated" or party.bar_seats
+            assert party.ticketed_allergy == (party.allergy if sits else "")
+    for each in house.tables:
+        party = house.parties.get(each.party)
+        assert party is None or each.id in (*party.tables, *party.bar_seats)
+    places = [party.position for party in evening.board().queue]
+    assert places == sorted(set(places))
+
+
+def test_the_property_covers_every_command_of_the_stand():
+    at_the_stand = {name for name, each in COMMANDS.items() if Kind.KIOSK in each.traits.senders}
+    tried = set(commands(Evening(SITE), random.Random(0)))
+    about_the_room = {name for name in at_the_stand if not name.startswith("setup.")}
+
+    assert about_the_room - tried == SPOKEN_OR_PRINTED | CHANGE_NO_RECORD | NEED_A_FEED_OR_A_WINNER
+
+
+def play(seed):
+    """Returns the commands that were done and undone."""
+    evening, pick, undone, done = Evening(SITE), random.Random(seed), set(), []
+    for step in range(500):
+        evening.wait(seconds=pick.choice((0, 0, 5, 40)))
+        if pick.random() < 0.03:
+            evening.do("link.up" if pick.random() < 0.7 else "link.down")
+        if done and pick.random() < 0.1:  # Long afterwards, an undo is whole or it is refused.
+            with suppress(Refusal):
+                evening.do("undo", action=pick.choice(done[-15:]))
+            assert_whole(evening)
+        command, fields = pick.choice(list(commands(evening, pick).items()))
+        before = state(evening, command)
+        try:
+            evening.do(command, id=str(step), by="Robin", **fields)
+        except Refusal:
+            continue
+        done.append(str(step))
+        if state(evening, command) != before and pick.random() < 0.35:
+            evening.do("undo", action=str(step))
+            assert state(evening, command) == before, (seed, step, command)
+            undone.add(command)
+        assert_whole(evening)
+    return undone
+
+
+def test_undo_puts_back_exactly_what_any_command_changed():
+    undone = set().union(*map(play, range(24)))
+
+    assert undone == set(commands(Evening(SITE), random.Random(0)))
+
+
+@pytest.mark.parametrize("command", ["party.seat", "table.release"])
+def test_a_tables_turn_only_rises_so_that_a_stale_press_stays_stale(evening, command):
+    evening.sit("Adams", 2, "1")
+    evening.join("Baker")
+    evening.do(
+        command, **{"party": "baker", "tables": ["2"]} if "seat" in command else {"table": "1"}
+    )
+    turns = [each.turn for each in evening.board().tables]
+
+    evening.undo()
+
+    assert [each.turn for each in evening.board().tables] == turns
