@@ -20,6 +20,7 @@ from appliance.shift.model import Change, DeadlineKind, Undoable
 from appliance.waitlist.model import CALLED_UP, Party
 from appliance.waitlist.stages import line, standing
 from broker.messages.kinds import AlertKind
+from broker.messages.vocabulary import Stage
 
 _BOOKS = ("parties", "tables", "sections", "shifts", "reservations", "guests")
 # A party's timers and alerts go back with it, but never stand in an undo's way.
@@ -93,6 +94,13 @@ def revert(house: House, action: Undoable) -> Reverted:
     if conflict := _conflict(house, action):
         raise Refused(f"That cannot be undone now: {conflict}")
     return reverted
+
+
+def stage_before(action: Undoable, party: Party) -> Stage:
+    change = next(
+        each for each in action.changes if (each.book, each.record) == ("parties", party.id)
+    )
+    return Stage(from_json(change.before or "{}")["stage"])
 
 
 def _fields_that_matter(

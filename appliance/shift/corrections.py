@@ -12,7 +12,7 @@ from appliance.records import Record
 from appliance.reservations.book import announce
 from appliance.reservations.model import Reservation
 from appliance.rulebook import Refused
-from appliance.shift.changes import Reverted
+from appliance.shift.changes import Reverted, stage_before
 from appliance.shift.model import Shift, Undoable
 from appliance.waitlist.grace import stop_grace
 from appliance.waitlist.model import CALLED_UP, FINISHED, Party, has_lapsed
@@ -116,6 +116,9 @@ def _correct_their_texts(house: House, action: Undoable, was: Party, party: Part
     }
     if was.mobile != party.mobile:
         offer_to_say_not_listed(house, was, TextKind.CONFIRMATION, TextKind.READY)
+        if party.stage is Stage.NOTIFIED and stage_before(action, party) is Stage.TABLE_READY:
+            party.knows_table_is_ready = False
+            stop_grace(house, party, "The ready text went to another number")
     elif news is TextKind.CORRECTION and party.stage in CALLED_UP and was.stage is Stage.WAITING:
         raise Refused(f"{party.name} has since been texted a correction. Tap Ready instead")
     elif news is TextKind.CORRECTION and party.stage in FINISHED and was.stage is Stage.WAITING:

@@ -97,8 +97,8 @@ def told_by_voice(house: House, command: PartyCalled) -> None:
     party.knows_table_is_ready = True
     if party.stage is Stage.NOTIFIED:
         party.times_notified += 1
-        return
-    start_grace(house, party)
+    else:
+        start_grace(house, party)
     offer_undo(house, f"Told {party.name}", about=party.id)
 
 

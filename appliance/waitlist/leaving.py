@@ -81,6 +81,7 @@ def restore(house: House, party: Party) -> None:
     party.leave_reason, party.swept = None, False
     clear_alert(house, AlertKind.LEFT, party.id)
     back_to_waiting(house, party)
+    keep_the_kitchen_told(house, party)
 
 
 @rules.on(PartyRemove)

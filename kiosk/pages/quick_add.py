@@ -17,7 +17,7 @@ from kiosk.stand.stand import Stand
 from kiosk.stand.views import FormView
 
 WALK_IN = "Walk-in"
-CONSENT = "A mobile is used only to text them about this visit"
+CONSENT = "Say: texts about this visit only · frequency varies · rates may apply · STOP or HELP"
 
 
 class QuickAdd(GuestForm):

@@ -5,10 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from appliance.web.formats import counted
 from appliance.web.forms import posted, posted_command
-from appliance.web.office import board, send
+from appliance.web.office import board, current_site, send
 from appliance.web.outlook import outlook
 from appliance.web.plan import Plan
 from appliance.web.signin import requires
+from appliance.wording.catalogue import say
 from broker.boards import PartyView, TableView
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.visits import JoinOutcome
@@ -47,7 +48,8 @@ def party() -> ResponseReturnValue:
 @requires(Role.HOST)
 def add_form() -> str:
     table = outlook().tables.get(request.args.get("table", ""))
-    return render_template("tonight/add.html", table=table)
+    consent = say(current_site(), "consent_visit", current_site().restaurant.language)
+    return render_template("tonight/add.html", table=table, consent=consent)
 
 
 @blueprint.post("/add")

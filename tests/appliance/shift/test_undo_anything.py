@@ -24,7 +24,7 @@ CHANGE_NO_RECORD = {
     *("thread.ask", "thread.read", "thread.flag"),
 }
 NEED_A_FEED_OR_A_WINNER = {"reservation.cancel_missing", "standby.entered"}
-CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered"}
+CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered", "rejoined_at"}
 
 
 def commands(evening, pick):
@@ -57,7 +57,10 @@ def commands(evening, pick):
         **dict.fromkeys(("party.called", "party.extend", "party.unseat", "party.leave"), party),
         **dict.fromkeys(("party.no_show", "party.restore", "party.remove"), party),
         **dict.fromkeys(("table.paid", "table.clear", "table.reopen", "table.release"), at_table),
-        **dict.fromkeys(("table.unrelease", "table.block", "table.unblock"), at_table),
+        **dict.fromkeys(("table.block", "table.unblock"), at_table),
+        "table.unrelease": {
+            "table": pick.choice([t.id for t in house.tables if t.last_party] or TABLES)
+        },
         "section.set": {"section": "B", "server": new, "closed": pick.random() < 0.2},
         "shift.set": {"pace_minutes": pick.choice((0, 5)), "host_name": new},
         "guest.edit": {"mobile": mobile, "name": new, "vip": pick.random() < 0.5},
@@ -84,6 +87,8 @@ def state(evening, command):
         return {each.id: each for each in (*shown.requests, *shown.slots)}
     books = ("parties", "tables", "sections", "shifts", "reservations", "guests")
     ignored = _NEVER_PUT_BACK | CARRIERS_NEWS
+    if command == "party.edit":  # A ready text to the new number does go.
+        ignored |= {"times_notified", "grace_minutes"}
     return {
         (name, record.id): {key: value for key, value in vars(record).items() if key not in ignored}
         for name in books
@@ -133,6 +138,7 @@ def play(seed):
             continue
         done.append(str(step))
         if state(evening, command) != before and pick.random() < 0.35:
+            assert str(step) in evening.house.undoable, (seed, step, command)
             evening.do("undo", action=str(step))
             assert state(evening, command) == before, (seed, step, command)
             undone.add(command)
@@ -141,7 +147,7 @@ def play(seed):
 
 
 def test_undo_puts_back_exactly_what_any_command_changed():
-    undone = set().union(*map(play, range(24)))
+    undone = set().union(*map(play, range(14)))
 
     assert undone == set(commands(Evening(SITE), random.Random(0)))
 

@@ -241,7 +241,8 @@ def test_the_last_size_touched_counts_and_a_squeeze_is_asked_about(page, restaur
     page.once("dialog", lambda question: question.accept())
     tap(page, "Seat them at 1")
 
-    assert until(lambda: restaurant.board.seated)[0].size == 4
+    page.wait_for_url("**/floor")
+    assert restaurant.board.seated[0].size == 4
 
 
 def test_a_moved_party_has_only_the_new_table(page, restaurant):
