@@ -27,8 +27,8 @@ from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Notice, Page, Question, Stand
 from kiosk.stand.views import (
     ButtonRows,
-    FloorView,
     FillsTheScreen,
+    FloorView,
     ListView,
     Picture,
     SheetView,

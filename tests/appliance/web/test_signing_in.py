@@ -6,7 +6,8 @@ from appliance.web.app import create_app
 from tests.support.evening import site_text
 from tests.support.staff_web import PINS, Phone, Restaurant
 
-OPEN_TO_ALL = {"tones", 
+OPEN_TO_ALL = {
+    "tones",
     "welcome.claim",
     "static",
     "health",
