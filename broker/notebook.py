@@ -1,11 +1,12 @@
 """The little that a device must remember through a power cut."""
 
 import logging
-import os
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
+
+from broker.files import replace_file
 
 log = logging.getLogger(__name__)
 
@@ -33,24 +34,10 @@ class Notebook(Generic[Page]):
         self.page = page
         try:
             if self._path is not None:
-                _replace(self._path, page.model_dump_json().encode())
+                replace_file(self._path, page.model_dump_json())
         except OSError as error:
             if self.saved:
                 log.error("Cannot write %s: %s", self._path, error.strerror)
             self.saved = False
         else:
             self.saved = True
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(".new")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from broker.files import PRIVATE, replace_file
 from broker.mosquitto import Listener, acl_text, config_text, find_mosquitto, password_text
 
 
@@ -51,6 +52,5 @@ def wait_until_listening(port: int, seconds: float = 30, host: str = "127.0.0.1"
 
 def _write_private(path: Path, text: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    path.write_text(text)
+    replace_file(path, text, mode=PRIVATE)
     return path

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from broker.accounts import kind_of
+from broker.files import PRIVATE, replace_file
 from broker.login import Login
 
 PASSWORD_BYTES = 24
@@ -77,10 +78,7 @@ def put(path: Path, table: str, values: Mapping[str, str | int] | None) -> None:
     else:
         document[table] = values
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_suffix(".new")
-    draft.touch(mode=0o600)
-    draft.write_text(tomlkit.dumps(document), "utf-8")
-    draft.replace(path)
+    replace_file(path, tomlkit.dumps(document), mode=PRIVATE)
 
 
 def _read(path: Path) -> dict[str, Any]:

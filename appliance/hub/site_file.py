@@ -2,12 +2,11 @@
 
 import contextlib
 import hashlib
-import os
-import shutil
 from pathlib import Path
 
 from appliance.site.reading import BadSite, parse_site, read_site_text
 from appliance.site.schema import Site
+from broker.files import replace_file
 
 
 class SiteFile:
@@ -39,21 +38,10 @@ class SiteFile:
         self.text, self.site = text, site
         if self._last_good is not None:
             with contextlib.suppress(OSError):
-                self._last_good.write_text(text, "utf-8")
+                replace_file(self._last_good, text, mode=0o640)
 
     def write(self, text: str) -> None:
-        """A power cut leaves the old file or the new one, never half of either."""
-        draft = self.path.with_name(f".{self.path.name}.new")
         try:
-            with draft.open("w", encoding="utf-8") as file:
-                shutil.copymode(self.path, draft)
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            os.fsync(folder)
-            os.close(folder)
+            replace_file(self.path, text)
         except OSError as error:
-            draft.unlink(missing_ok=True)
             raise BadSite(f"The site file could not be saved: {error.strerror}") from None

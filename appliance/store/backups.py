@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from broker.files import put_in_place as put_in_place
+
 EVERY_DAY_FOR = timedelta(days=7)
 EVERY_WEEK_FOR = timedelta(days=35)
 REPLACED_FOLDER = "replaced-%Y%m%d-%H%M%SZ"
@@ -93,14 +95,6 @@ def give_to_owner_of(original: Path, made: Path) -> None:
         os.chown(made, original.stat().st_uid, original.stat().st_gid)
 
 
-def put_in_place(finished: Path, final: Path) -> Path:
-    """Rename so that a power cut leaves either the old file or the whole new one."""
-    _flush(finished)
-    finished.replace(final)
-    _flush(final.parent)
-    return final
-
-
 def rotate(folder: Path, now: datetime) -> list[Path]:
     """Keep each day's last backup for a week and each week's first for five. Returns the rest."""
     backups = list_backups(folder)
@@ -139,11 +133,3 @@ def _copy(database: Path, copy: Path, site_text: str | None) -> None:
             backup.execute(f"CREATE TABLE {SITE_TABLE} AS SELECT ? AS text", (site_text,))
     if problem := damage(copy):
         raise sqlite3.DatabaseError(problem)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -1,6 +1,5 @@
 """The Flask application, put together."""
 
-import os
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -37,6 +36,7 @@ from appliance.web.signed_out import SignedOut
 from appliance.web.tonight import actions, bookings, floor, parties, shift, threads
 from broker import steps
 from broker.client import HubAway
+from broker.files import PRIVATE, replace_file
 from broker.notation import COLOURS
 from broker.spreadsheet import MAX_FILE_BYTES
 
@@ -136,10 +136,6 @@ def _cookie_key(data_dir: Path) -> bytes:
     """Kept on disk, so that a restart signs nobody out."""
     path = data_dir / "cookie-key"
     data_dir.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    if path.stat().st_size != COOKIE_KEY_BYTES:
-        with path.open("wb") as file:
-            file.write(secrets.token_bytes(COOKIE_KEY_BYTES))
-            file.flush()
-            os.fsync(file.fileno())
+    if not path.exists() or path.stat().st_size != COOKIE_KEY_BYTES:
+        replace_file(path, secrets.token_bytes(COOKIE_KEY_BYTES), mode=PRIVATE)
     return path.read_bytes()

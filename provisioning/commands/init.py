@@ -12,6 +12,7 @@ from appliance.site.pins import new_pin
 from appliance.site.reading import BadSite, parse_site, read_site
 from appliance.site.values import SHORT_DAYS, Country, Day, TimeOfDay, Zone
 from broker.accounts import Kind
+from broker.files import replace_file
 from broker.messages.base import Name
 from broker.phone import e164
 from provisioning import credentials
@@ -45,8 +46,7 @@ def command(root: Path, site: Path | None) -> None:
             if twilio:
                 cloudlink = credentials.file_of(machine.at(CREDENTIALS), Kind.CLOUDLINK)
                 credentials.put(cloudlink, "twilio", twilio)
-        path.touch(mode=0o640)
-        path.write_text(text, "utf-8")
+        replace_file(path, text, mode=0o640)
     except PermissionError as error:
         raise needs_root(error) from None
     except BadSite as problem:

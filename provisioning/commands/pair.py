@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from broker.accounts import Kind
+from broker.files import PRIVATE, replace_file
 from provisioning import credentials
 from provisioning.install.machine import Machine, needs_root, root_option
 from provisioning.install.pairing import PAIRED_KINDS, PLAIN_KINDS, account_for, pair
@@ -39,8 +40,7 @@ def command(name: str, kind: str, root: Path) -> None:
         click.echo("Have the router reserve that address for the stand, so that it never changes.")
         return
     copy = Path(issued.name)
-    copy.touch(mode=0o600)
-    copy.write_bytes(issued.read_bytes())
+    replace_file(copy, issued.read_bytes(), mode=PRIVATE)
     # Whoever typed sudo must be able to copy it to the other Pi.
     os.chown(copy, int(os.environ.get("SUDO_UID", -1)), -1)
     click.echo(f"Copy {copy} to the other Pi, and delete it here. Then run there:")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from broker.files import replace_file
 from provisioning.places import Unusable, backups_folder, site_and_database, site_at
 
 if TYPE_CHECKING:
@@ -49,8 +50,7 @@ def command(
         restored = restore(database, source, folder, settings, datetime.now(UTC), mend=mend)
         if old_site:
             site.parent.mkdir(parents=True, exist_ok=True)
-            site.touch(mode=0o640)
-            site.write_text(old_site, "utf-8")
+            replace_file(site, old_site, mode=0o640)
             give_to_owner_of(site.parent, site)
     except (BackupError, BadSite, OSError) as error:
         raise click.ClickException(str(error)) from None

@@ -15,6 +15,7 @@ from broker import topics
 from broker.accounts import Kind
 from broker.boards import StaffBoard
 from broker.client import Client
+from broker.files import replace_file
 from broker.server import free_port, wait_until_listening
 from broker.settings.buttons import HandheldSettings
 from provisioning import credentials
@@ -91,7 +92,7 @@ class Rig:
         self._site.setdefault("printer", {}).update(
             connection="serial", device=str(self.cable.device)
         )
-        self.stack.site.write_text(tomlkit.dumps(self._site), "utf-8")
+        replace_file(self.stack.site, tomlkit.dumps(self._site))
         twilio = {
             "account_sid": self.twilio.account_sid,
             "auth_token": self.twilio.auth_token,

@@ -13,6 +13,7 @@ from zoneinfo import available_timezones
 
 import click
 
+from broker.files import PRIVATE, replace_file
 from provisioning.places import INSTALLED_DATABASE, INSTALLED_SITE
 
 SETTINGS = Path("/etc/hoststand")
@@ -69,11 +70,7 @@ class Machine:
             return
         here = self.at(path)
         here.parent.mkdir(parents=True, exist_ok=True)
-        draft = here.with_name(f".{here.name}.new")
-        draft.touch(mode=0o600)
-        draft.write_text(text, "utf-8")
-        draft.chmod(0o600 if secret else 0o644)
-        draft.replace(here)
+        replace_file(here, text, mode=PRIVATE if secret else 0o644)
 
     def link(self, path: Path | str, target: Path) -> None:
         here = self.at(path)
