@@ -31,7 +31,8 @@ _DENIED = re.compile(
     r"\b(?:no|zero|sin|ninguna|(?:dont|doesnt) have(?: any)?|not|no (?:tenemos|tengo|hay|somos|soy)"
     r"|(?:nobody|no 1|none of us|nadie) (?:here )?(?:is|has|have|are|tiene|es)(?: any| an)?)"
     rf" {_A_CONCERN}(?: (?:or|ni|and) {_A_CONCERN})*(?: to anything)?"
-    r"|\bal+erg\w+[:?]? (?:none|no|nope|ninguna)\b(?=\W*$)"
+    rf"|\b{_A_CONCERN}(?: ?(?:or|and|/) ?{_A_CONCERN})*[:?=. -]*"
+    r"(?:none(?: known)?|no|nope|nil|(?:n|and)/a|na|ningun[ao]|nada)\b(?= ?(?:$|[.;|!]|, ?thank))"
 )
 _EXCEPTION = re.compile(
     r"\b(?:except|other than|besides|apart|aside|salvo|excepto|menu|info)\b"
@@ -48,7 +49,9 @@ _NEAR_ENOUGH = 0.82
 def denies_allergies(words: str) -> bool:
     """They say that there are none, and add no exception."""
     rest = _DENIED.sub("", words)
-    return rest != words and not any(p.search(rest) for p in (_EXCEPTION, _FOOD, _WORDS["harm"]))
+    if rest == words or _EXCEPTION.search(rest) or _WORDS["harm"].search(rest):
+        return False
+    return not _FOOD.search(rest) or bool(_WORDS["ordering"].search(rest))
 
 
 def mentions_allergy(words: str) -> bool:

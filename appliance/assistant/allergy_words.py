@@ -1,0 +1,31 @@
+"""Whether free text from anywhere holds an allergy. It needs neither NumPy nor the classifier."""
+
+import re
+
+MAX_NOTE_CHARACTERS = 500
+_SENTENCE_END = re.compile(r"(?<=[.!;|])\s+|\s*\n\s*")
+
+
+def allergy_words(text: str) -> str:
+    """The words to put on the allergy note, or "" for none, as for "no allergies".
+
+    They are all of the text, since "even traces" may stand a sentence away from the food. Only
+    one too long for a note is cut, to the sentences that matter.
+    """
+    if not _holds_an_allergy(text):
+        return ""
+    words = " ".join(text.split())
+    if len(words) > MAX_NOTE_CHARACTERS:
+        telling = filter(_holds_an_allergy, _SENTENCE_END.split(text))
+        words = " ".join(" ".join(telling).split()) or words
+    return words
+
+
+def _holds_an_allergy(text: str) -> bool:
+    if not text.strip():
+        return False
+    # Imported late: compiling the word lists takes a moment, and most boxes are left empty.
+    from appliance.assistant.understanding import safety
+    from appliance.assistant.understanding.plain import plain
+
+    return safety.mentions_allergy(plain(text))
