@@ -63,7 +63,7 @@ def reopen(house: House, command: StandbyReopen) -> None:
     booking = house.reservations.get(slot.cancelled)
     if slot.stage is not SlotStage.WITHDRAWN:
         raise Refused("Only a withdrawn slot can be opened again")
-    if booking and booking.standing is not Standing.CANCELLED:
+    if booking and booking.standing is not Standing.CANCELLED and booking.starts == slot.starts:
         raise Refused(f"{booking.label} has that table again")
     # Those who were told that it had gone are asked afresh.
     slot.offers = tuple(offer for offer in slot.offers if offer.fate is not Fate.GONE)

@@ -8,21 +8,14 @@ import pytest
 
 from appliance.shift.changes import _NEVER_PUT_BACK
 from broker.messages.parsing import COMMANDS
-from broker.messages.traits import Kind
+from broker.messages.traits import Export, Kind
 from tests.support.evening import ROOM, Evening, Refusal, site_text, table
 
 TABLES = ["1", "2", "11", "12", "21", "31", "B1"]
 SITE = site_text(
     "\n[house]\nbar_counts_as_seated = false\n", room=ROOM + table("B1", 2, more='kind = "bar"')
 )
-SPOKEN_OR_PRINTED = {
-    *("party.resend", "party.correct", "thread.write", "standby.answer", "ticket.told"),
-    *("ticket.reprint", "print.list", "print.test"),
-}
-CHANGE_NO_RECORD = {
-    *("undo", "advice.ask", "alert.dismiss", "guest.ask"),
-    *("thread.ask", "thread.read", "thread.flag"),
-}
+SPOKEN = {"party.resend", "party.correct", "standby.answer"}
 NEED_A_FEED_OR_A_WINNER = {"reservation.cancel_missing", "standby.entered"}
 CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered", "rejoined_at"}
 
@@ -111,12 +104,15 @@ def assert_whole(evening):
     assert places == sorted(set(places))
 
 
-def test_the_property_covers_every_command_of_the_stand():
-    at_the_stand = {name for name, each in COMMANDS.items() if Kind.KIOSK in each.traits.senders}
+def test_the_property_covers_every_command_that_changes_the_room():
+    changing = {
+        name
+        for name, command in COMMANDS.items()
+        if Kind.KIOSK in command.traits.senders and command.traits.export is not Export.NEVER
+    }
     tried = set(commands(Evening(SITE), random.Random(0)))
-    about_the_room = {name for name in at_the_stand if not name.startswith("setup.")}
 
-    assert about_the_room - tried == SPOKEN_OR_PRINTED | CHANGE_NO_RECORD | NEED_A_FEED_OR_A_WINNER
+    assert changing - tried == {"undo", "ticket.reprint", *SPOKEN, *NEED_A_FEED_OR_A_WINNER}
 
 
 def play(seed):
