@@ -25,7 +25,7 @@ NO_ACCOUNT = Check(
     name=ACCOUNT,
     ok=False,
     detail="Texting is not set up, so guests must be called",
-    fix="Put the account SID, auth token and number under [twilio] in cloudlink's credentials",
+    fix="Give the account SID, auth token and number in the staff web, under Settings, Texting",
 )
 
 _FILTERING = Trouble(
@@ -153,7 +153,7 @@ def _check_number(number: Number | None, public_url: str | None) -> Check:
         return f"In the Twilio console, {change}"
 
     if number is None:
-        return trouble("It is not on this account", "Correct `number` in cloudlink's credentials")
+        return trouble("It is not on this account", "Correct it under Settings, Texting")
     if not number.can_text:
         return trouble("It cannot send texts", "Buy a number with SMS in the Twilio console")
     if _is_sample(number.sms_url):

@@ -24,7 +24,7 @@ from broker.messages.opening import WelcomeAsk
 from broker.presence import Check
 from provisioning import credentials
 from provisioning.install.certificates import LIFETIME_DAYS, is_good_for
-from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine
+from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, UNITS, Machine
 from provisioning.install.options import Options
 
 
@@ -32,7 +32,14 @@ def examine_the_stand(
     machine: Machine, seconds: float, site: Path | None = None
 ) -> Iterator[Check]:
     """The one list, for `hoststand doctor` and the staff web's health page."""
-    yield from examine(site or machine.site, machine.database, machine.at(CREDENTIALS), seconds)
+    names = set()
+    for check in examine(site or machine.site, machine.database, machine.at(CREDENTIALS), seconds):
+        names.add(check.name)
+        yield check
+    # The hub expects no screen, so one that has never started would be missed by nobody.
+    has_a_screen = machine.at(UNITS / "hoststand.target.wants/hoststand-kiosk.service").is_symlink()
+    if has_a_screen and "Service hub" in names and "Service kiosk" not in names:
+        yield failure("Service kiosk", "It has not started", how_to_restart(Kind.KIOSK))
     yield from examine_certificates(machine)
     yield from examine_https(machine, seconds)
 

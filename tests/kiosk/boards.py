@@ -287,6 +287,8 @@ def saturday(waiting=40, tables=60, **facts):
 
 
 def reply_to(command):
+    if command.type == "welcome.ask":
+        return {"code": "20481632"}
     if command.type == "thread.ask":
         return CHAT.model_dump(mode="json")
     if command.type == "guest.ask" and command.mobile == REGULAR.mobile:

@@ -155,6 +155,9 @@ class Puppet:
         """Layout and painting go on. Only the slow software rendering is left out."""
         self.window.bind(on_draw=lambda window: True)
 
+    def set_web_url(self, url):
+        self.loop.stand.web_url = url
+
     def go_home(self):
         self.loop.stand.pages.clear()
         self.loop.stand.forget_notice()

@@ -38,4 +38,4 @@ def save() -> ResponseReturnValue:
     sid, token = posted("account_sid")[:250], posted("auth_token")[:250]
     ask_root(SetTwilio(account_sid=sid, auth_token=token, number=number))
     flash("Saved. Now send yourself a text.")
-    return redirect("/settings/opening#text")
+    return redirect("/settings/opening#prove-text")

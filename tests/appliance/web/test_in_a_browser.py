@@ -3,6 +3,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from provisioning.install.first_site import new_site_text
 from tests.support.evening import RESTAURANT
 from tests.support.staff_web import PINS, STAFF, Restaurant
 from tests.support.system import until
@@ -49,6 +50,26 @@ def follow(page, link):
 def next_poll(page):
     with page.expect_response(lambda reply: "x-edition" in reply.request.headers):
         pass
+
+
+def test_a_new_stand_is_claimed_and_its_checklist_follows_the_stand(chromium, tmp_path):
+    with (
+        Restaurant(tmp_path, new_site_text("UTC")) as restaurant,
+        phone_of(chromium, restaurant) as page,
+    ):
+        page.goto("/")
+        code = restaurant.do("welcome.ask")["code"]
+        answers = {"The code": code, "Restaurant’s": "Juniper", "Your name": "Sam", "PIN": "4821"}
+        for label, typed in answers.items():
+            page.get_by_label(label).fill(typed)
+        tap(page, "Start")
+        tap(page, "Light the corners")
+        expect(page.get_by_text("Go to the stand")).to_be_visible()
+
+        restaurant.do("trial.end", part="touch", passed=True)
+
+        expect(page.get_by_text("1 of 8 done at Juniper")).to_be_visible()
+        expect(page.locator("#alarm")).to_have_count(0)
 
 
 def test_a_new_user_draws_a_room_sets_the_hours_and_seats_a_party(chromium, tmp_path):

@@ -13,7 +13,7 @@ from broker.presence import Check
 from provisioning import credentials
 from provisioning.cli import main
 from provisioning.demo.twilio import TwilioStandIn
-from provisioning.install.machine import CREDENTIALS, Machine
+from provisioning.install.machine import CREDENTIALS, UNITS, Machine
 from tests.support.evening import site_text
 from tests.support.system import until
 
@@ -78,6 +78,7 @@ def test_it_notices_a_new_numbers_sample_reply_and_a_wrong_token(pi):
 def test_it_shows_what_the_board_shows_of_the_printer_and_the_handhelds(pi, mosquitto_broker):
     login = mosquitto_broker.login("console").model_dump(exclude_none=True)
     credentials.put(credentials.file_of(pi.at(CREDENTIALS), "console"), "broker", login)
+    pi.link(UNITS / "hoststand.target.wants/hoststand-kiosk.service", UNITS / "kiosk")
     stop = threading.Event()
     arguments = (mosquitto_broker.login("hub"), pi.site, pi.database)
     hub = threading.Thread(target=serve, args=arguments, kwargs={"stop": stop})
@@ -92,5 +93,6 @@ def test_it_shows_what_the_board_shows_of_the_printer_and_the_handhelds(pi, mosq
         hub.join()
 
     assert found["Printer: No paper"] == "Load a roll."
+    assert "Service kiosk: It has not started" in found
     assert "Device handheld-ana: It is away" in found
     assert not any(line.startswith(("Broker", "Hub", "Database")) for line in found)

@@ -4,7 +4,9 @@ import pytest
 
 from broker import topics
 from broker.notebook import Notebook
+from broker.presence import Presence
 from broker.settings.buttons import PagerSettings
+from kiosk.service import NO_TOUCH
 from pager.bridge import Bridge
 from pager.presses import Memory
 from tests.support.staff_web import Restaurant
@@ -74,6 +76,15 @@ def test_texting_passes_when_that_mobile_answers(restaurant, manager):
     assert passed(restaurant) == {"text"}
     assert len(restaurant.texts[MOBILE]) == 1
     assert not restaurant.board.alerts
+
+
+def test_with_no_root_to_ask_the_health_page_still_shows_a_missing_touch_panel(restaurant, manager):
+    presence = Presence(online=True, checks=(NO_TOUCH,))
+    restaurant.hub.receive(topics.presence("kiosk"), presence.encode())
+    restaurant.wait()
+
+    assert NO_TOUCH.detail in manager.read("/settings/health")
+    assert NO_TOUCH.detail in manager.read(PAGE)
 
 
 class Buttons:
