@@ -60,7 +60,7 @@ def same_guest(one: Reservation, other: Reservation) -> bool:
     """By mobile where both have one. Otherwise "Chen" is "Chen, Li", if the sizes agree."""
     if one.mobile and other.mobile:
         return one.mobile == other.mobile
-    shorter, longer = sorted((_words(one.name), _words(other.name)), key=len)
+    shorter, longer = sorted((words_of(one.name), words_of(other.name)), key=len)
     return bool(shorter) and shorter <= longer and one.size == other.size
 
 
@@ -134,5 +134,5 @@ def expected(house: House) -> list[Reservation]:
     return [each for each in house.reservations if each.standing is Standing.BOOKED]
 
 
-def _words(name: str) -> set[str]:
+def words_of(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold()))

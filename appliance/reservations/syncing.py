@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import Counter
-from datetime import timedelta
 
 from appliance.house import House
 from appliance.reservations.allergies import together
@@ -14,6 +13,8 @@ from appliance.reservations.book import (
     take_the_place_of,
 )
 from appliance.reservations.holding import KEPT_AFTER_STARTING
+from appliance.reservations.matching import MOVED_NOT_CANCELLED as MOVED_NOT_CANCELLED
+from appliance.reservations.matching import Replaceable
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, has_alert, raise_alert
@@ -31,7 +32,6 @@ from broker.messages.vocabulary import Audience
 from broker.phone import BadNumber, e164
 
 MOST_THAT_VANISH_UNQUESTIONED = 10
-MOVED_NOT_CANCELLED = timedelta(minutes=90)
 
 rules = Rulebook()
 
@@ -47,21 +47,23 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
     made_here = {each.id for each in ours}
     listed = {booking.reservation for booking in command.bookings}
     recent = house.now - KEPT_AFTER_STARTING
+    replaceable = Replaceable(ours), Replaceable(gone)
     for booking in command.bookings:
         if booking.starts >= recent and booking.reservation not in made_here:
-            counts[_take(house, booking, command.source, ours, gone)] += 1
+            counts[_take(house, booking, command.source, *replaceable)] += 1
     called_off = [
         each
         for each in map(house.reservations.get, set(command.cancelled) - listed - made_here)
         if each and each.standing in EXPECTED
     ]
+    gone = [each for each in gone if each.id in house.reservations]
     gone = [each for each in gone if each.standing in EXPECTED and each.starts > house.now]
     if len(gone) > max(MOST_THAT_VANISH_UNQUESTIONED, len(listed)):
         counts["in_doubt"] = len(gone)
         _ask_the_manager(house, command.source, gone)
     else:
         called_off += gone
-        if not any(each.missing and each not in gone for each in house.reservations):
+        if {each.id for each in house.reservations if each.missing} <= {each.id for each in gone}:
             clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     _cancel(house, called_off)
     return SyncOutcome(cancelled=len(called_off), **counts)
@@ -90,9 +92,7 @@ def _vanished(house: House, command: ReservationsSync) -> list[Reservation]:
     ]
 
 
-def _take(
-    house: House, booking: Booking, source: str, ours: list[Reservation], gone: list[Reservation]
-) -> str:
+def _take(house: House, booking: Booking, source: str, ours: Replaceable, gone: Replaceable) -> str:
     """Says whether it was added or changed. One that it replaces is taken off its list."""
     known = house.reservations.get(booking.reservation)
     digest = hashlib.sha256(booking.encode()).hexdigest()[:16]
@@ -110,24 +110,17 @@ def _take(
     return "added" if is_new else "changed"
 
 
-def _same_booking(
-    new: Reservation, ours: list[Reservation], gone: list[Reservation]
-) -> Reservation | None:
-    for old in ours:
-        if stands_in_for(old, new):
-            ours.remove(old)
-            return old
+def _same_booking(new: Reservation, ours: Replaceable, gone: Replaceable) -> Reservation | None:
     # In a file without ids, a booking that moved a little looks like one gone and one new.
-    for old in gone:
-        if abs(old.starts - new.starts) <= MOVED_NOT_CANCELLED and same_guest(old, new):
-            gone.remove(old)
-            return old
-    return None
+    def has_moved(old: Reservation) -> bool:
+        return abs(old.starts - new.starts) <= MOVED_NOT_CANCELLED and same_guest(old, new)
+
+    return ours.take(new, lambda old: stands_in_for(old, new)) or gone.take(new, has_moved)
 
 
 def _in_our_terms(house: House, booking: Booking, known: Reservation | None) -> Booking:
     """Another system's table names and numbers may mean nothing here, and that loses no booking."""
-    ours = {name.casefold(): name for name in house.site.table}
+    ours = {name.casefold(): name for name in house.site.table} if booking.tables else {}
     tables = tuple(ours[name.casefold()] for name in booking.tables if name.casefold() in ours)
     try:
         mobile = e164(booking.mobile, house.site.restaurant.country) if booking.mobile else None

@@ -1,7 +1,8 @@
 """Which of the free tables that fit is best for one party, and why."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass
+from typing import Any
 
 from appliance.floor.layout import Needs, Option
 from appliance.seating.room import Room
@@ -46,28 +47,34 @@ class Chooser:
             if o.names.isdisjoint(kept) and o.seats < self._large and not o.at_bar
         }
 
-        def rank(option: Option) -> tuple[object, ...]:
-            splits_pair = not option.names.isdisjoint(kept)
-            return (
-                option.names.isdisjoint(wants.own_tables),
-                not option.names.isdisjoint(needed),
-                option.at_bar != (wants.wish is Seating.BAR),
-                wants.wish is not Seating.ANY and not option.is_a(wants.wish),
-                self._vip_rank(wants, option, tightest) if wants.vip else (),
-                self._at_peak and splits_pair and option.section in with_a_lone_table,
-                # Seats first, and the rotation among equals: empty chairs cost covers.
-                option.seats,
-                len(option.tables) > 1 and size < self._large,
-                any(option.is_a(wish) for wish in wants.wishes_of_others),
-                self.rotation.standing(option.section, size),
-                splits_pair,
-                len(option.tables),
-                any(table.joins for table in option.tables),
-                option.accessible,
-                self._grade(option) != 0,
-            )
+        def splits_pair(option: Option) -> bool:
+            return not option.names.isdisjoint(kept)
 
-        best = min(options, key=rank)
+        # Each test only settles the ties that those above it leave. The least wins.
+        tests: list[Callable[[Option], Any]] = [
+            lambda o: o.names.isdisjoint(wants.own_tables),
+            lambda o: not o.names.isdisjoint(needed),
+            lambda o: o.at_bar != (wants.wish is Seating.BAR),
+            lambda o: wants.wish is not Seating.ANY and not o.is_a(wants.wish),
+            lambda o: wants.vip and self._vip_rank(wants, o, tightest),
+            lambda o: self._at_peak and splits_pair(o) and o.section in with_a_lone_table,
+            # Seats first, and the rotation among equals: empty chairs cost covers.
+            lambda o: o.seats,
+            lambda o: len(o.tables) > 1 and size < self._large,
+            lambda o: any(map(o.is_a, wants.wishes_of_others)),
+            lambda o: self.rotation.standing(o.section, size),
+            splits_pair,
+            lambda o: len(o.tables),
+            lambda o: any(table.joins for table in o.tables),
+            lambda o: o.accessible,
+            lambda o: self._grade(o) != 0,
+        ]
+        tied = options
+        for test in tests:
+            if len(tied) > 1:
+                least = min(scores := list(map(test, tied)))
+                tied = [each for each, score in zip(tied, scores, strict=True) if score == least]
+        best = tied[0]
         reasons = self._own_reasons(wants, best) + self._rotation_reasons(size, best, options)
         if self._at_peak and best.names.isdisjoint(kept):
             spared = [kept[n] for o in options for n in o.listed if n in kept]

@@ -22,6 +22,10 @@ from broker.messages.vocabulary import Seating
 
 LONGEST_KITCHEN_HOLD = timedelta(minutes=25)
 """A large party that must wait longer for the kitchen gets only tables that nobody else wants."""
+MAX_PARTIES_ADVISED = 12
+"""From the list, at one time. The next get their turn as these sit down."""
+MAX_CLAIMS = 100
+"""Bookings, soonest first, and parties already called."""
 
 
 def advise(room: Room, settings: SeatingSettings) -> list[Move]:
@@ -43,25 +47,30 @@ class _Planner:
             if not self._kitchen_is_far_off(party):
                 self._place(party)
         passed: list[Waiting] = []
+        enough = len(self._draft.planned) + MAX_PARTIES_ADVISED
         for party in list(self._draft.unplaced):
+            if len(self._draft.planned) >= enough:
+                break
             if self._kitchen_is_far_off(party) or not self._may_pass(party, passed):
                 continue
             if not self._place(party):
                 passed.append(party)
                 self._keep_half_of_a_join(party)
         for party in self._large_parties():
-            if self._may_pass(party, passed):
+            if len(self._draft.planned) < enough and self._may_pass(party, passed):
                 self._place(party)
         return self._draft.finish()
 
     def _honour_reservations(self) -> None:
         room = self._room
+        soonest = sorted(room.booked, key=lambda booking: booking.starts)[:MAX_CLAIMS]
         bookings = sorted(
-            room.booked,
+            soonest,
             key=lambda b: (not b.tables, b.starts < room.now, not room.is_large(b.needs), b.starts),
         )
         due = [booking for booking in bookings if room.is_due(booking.starts)]
         expected = [party for party in room.waiting if self._urgency(party) is Urgency.EXPECTED]
+        del expected[MAX_CLAIMS:]
         claims: tuple[Booked | Waiting, ...] = (
             *(booking for booking in due if booking.tables),
             *(party for party in expected if not party.latecomer),

@@ -87,7 +87,7 @@ def follow_the_book(house: House, event: ReservationMoved) -> None:
     reservation = house.reservations.get(event.reservation)
     if reservation is None:
         return
-    for slot in house.slots:
+    for slot in [each for each in house.slots if each.hold]:
         was_matched = event.replaces is not None and slot.hold == event.replaces
         if was_matched:
             slot.hold = reservation.id
@@ -175,6 +175,8 @@ def _open(house: House, slot: Slot) -> None:
 
 def _resell(house: House, reservation: Reservation) -> None:
     """With no table named, all that is known is that a party of this size would have fitted."""
+    if sum(slot.stage is SlotStage.OPEN for slot in house.slots) >= MAX_OPEN_SLOTS:
+        return
     slot = Slot(
         id=house.new_id(),
         starts=reservation.starts,
@@ -187,13 +189,15 @@ def _resell(house: House, reservation: Reservation) -> None:
         each.cancelled == reservation.id and each.starts == slot.starts and _is_taken(each)
         for each in house.slots
     )
-    if not sold and not why_never_offered(house, slot) and len(open_slots(house)) < MAX_OPEN_SLOTS:
+    if not sold and not why_never_offered(house, slot):
         _open(house, house.slots.add(slot))
 
 
 def _make_way_for(house: House, reservation: Reservation) -> None:
     """The restaurant's own book comes first: a table that it has sold is not ours to offer."""
     for slot in house.slots:
+        if slot.cancelled != reservation.id and not (slot.tables and reservation.tables):
+            continue
         back_again = slot.cancelled == reservation.id and slot.starts == reservation.starts
         if slot.hold == reservation.id or not (back_again or is_in_the_way(reservation, slot)):
             continue
@@ -215,8 +219,8 @@ def _make_way_for(house: House, reservation: Reservation) -> None:
 
 def _notice_a_resale(house: House, reservation: Reservation) -> None:
     """With no tables to go by, a new booking at a cancelled one's very time has taken its place."""
-    for slot in open_slots(house):
-        same_place = slot.starts == reservation.starts and reservation.size <= slot.seats
+    for slot in [each for each in house.slots if each.starts == reservation.starts]:
+        same_place = slot.stage is SlotStage.OPEN and reservation.size <= slot.seats
         by_name = slot.tables and reservation.tables
         if slot.cancelled and same_place and not by_name:
             close(house, slot, SlotStage.WITHDRAWN)

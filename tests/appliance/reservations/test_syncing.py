@@ -1,7 +1,10 @@
 """From the bytes of a file to the book."""
 
+from datetime import timedelta
+
 import pytest
 
+from appliance.reservations import matching, syncing
 from appliance.reservations.book import expected
 from broker.bookings.files import read_bookings
 from broker.bookings.sync import feed_sync, upload_sync
@@ -103,3 +106,24 @@ def test_a_typed_booking_is_not_doubled_when_the_feed_lists_it(evening):
     evening.do("reservation.put", reservation="typed", **typed)
     sync(evening, HEADER + DIAZ.replace(",,", ",Patio 9,"))
     assert [(each.name, each.tables) for each in evening.house.reservations] == [("Diaz", ("1",))]
+
+
+def test_a_new_booking_is_compared_with_only_a_few_of_those_that_went(evening, monkeypatch):
+    starts = evening.now + timedelta(days=1)
+
+    def send(**names):
+        bookings = [
+            {"reservation": id, "name": name, "size": 2, "starts": starts}
+            for id, name in names.items()
+        ]
+        covers = (evening.now, starts + timedelta(days=1))
+        return evening.do("reservations.sync", source="feed", bookings=bookings, covers=covers)
+
+    send(**{f"a{n}": f"Guest a{n}" for n in range(100)})
+    compared, same_guest = [], syncing.same_guest
+    monkeypatch.setattr(syncing, "same_guest", lambda *two: compared.append(0) or same_guest(*two))
+
+    outcome = send(**{f"b{n}": f"Guest b{n}" for n in range(100)}, moved="Guest a99")
+
+    assert (outcome["added"], outcome["changed"], outcome["cancelled"]) == (100, 1, 99)
+    assert len(compared) <= 101 * matching.MAX_COMPARED
