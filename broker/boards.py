@@ -34,6 +34,19 @@ from broker.notation import Tone
 from broker.presence import Check
 
 
+class Drawn(Message):
+    """A part of the board that is encoded once, however many boards it appears on."""
+
+    __slots__ = ("_encoded",)
+
+    def encode(self) -> bytes:
+        encoded: bytes | None = getattr(self, "_encoded", None)
+        if encoded is None:
+            encoded = self.model_dump_json(exclude_defaults=True).encode()
+            object.__setattr__(self, "_encoded", encoded)
+        return encoded
+
+
 class Mark(Message):
     """A badge, or other news, beside a party's name."""
 
@@ -53,7 +66,7 @@ DELIVERY_MARKS = {
 }
 
 
-class PartyView(Message):
+class PartyView(Drawn):
     id: str
     revision: int = 0
     name: str
@@ -114,7 +127,7 @@ class PartyView(Message):
     """Tables with seats enough that will still not do."""
 
 
-class TableView(Message):
+class TableView(Drawn):
     name: str
     seats: int
     section: str
@@ -163,7 +176,7 @@ class Action(Message):
     command: dict[str, Any]
 
 
-class AlertView(Message):
+class AlertView(Drawn):
     id: str
     at: datetime
     audience: Audience
@@ -178,7 +191,7 @@ class AlertView(Message):
     actions: tuple[Action, ...] = ()
 
 
-class UndoView(Message):
+class UndoView(Drawn):
     action: str
     label: str
     at: datetime
@@ -205,6 +218,9 @@ class Board(Message):
 
     def encode(self) -> bytes:
         return self.model_dump_json(by_alias=True, exclude_defaults=True).encode()
+
+
+_DRAWN_LISTS = ("queue", "seated", "finished", "tables", "alerts", "undo")
 
 
 class StaffBoard(Board):
@@ -241,6 +257,15 @@ class StaffBoard(Board):
     is_new: bool = False
     """Nobody has set the stand up yet."""
     trials: tuple[TrialView, ...] = ()
+
+    def encode(self) -> bytes:
+        rest = self.model_dump_json(exclude_defaults=True, exclude=set(_DRAWN_LISTS)).encode()
+        lists = (
+            b',"%s":[%s]' % (name.encode(), b",".join(map(Drawn.encode, views)))
+            for name in _DRAWN_LISTS
+            if (views := getattr(self, name))
+        )
+        return b"".join((rest.removesuffix(b"}"), *lists, b"}"))
 
     def would_fit(self, table: TableView) -> list[PartyView]:
         """Those waiting who could be given this table, now or when it is released."""

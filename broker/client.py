@@ -13,6 +13,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 import paho.mqtt.client as mqtt
@@ -109,7 +110,13 @@ class Client:
                 self._retained[topic] = payload
             elif retain:
                 self._retained.pop(topic, None)
-            self._mqtt.publish(topic, payload, retain=retain)
+            self._last_published = self._mqtt.publish(topic, payload, retain=retain)
+
+    def wait_until_sent(self, seconds: float) -> None:
+        """Leave the interpreter to the network thread, which a busy caller would hold up."""
+        if self._last_published.rc == mqtt.MQTT_ERR_SUCCESS:
+            with suppress(RuntimeError):  # The connection has gone meanwhile.
+                self._last_published.wait_for_publish(seconds)
 
     def report(self, checks: Iterable[Check]) -> None:
         """Say how this service is doing. Saying the same again costs nothing."""

@@ -18,10 +18,12 @@ from broker import topics
 from broker.client import Client
 from broker.demand import Demand
 from broker.login import Login
+from broker.messages.base import Message
 from broker.watchdog import Watchdog
 
 TICK_SECONDS = 0.1
-THREAD_SWITCH_SECONDS = 0.0005
+THREAD_SWITCH_SECONDS = 0.0002
+NEWS_LEAVES_WITHIN_SECONDS = 0.005
 
 
 def serve(
@@ -44,6 +46,11 @@ def serve(
         if not retained:
             inbox.put(topic, payload)
 
+    def publish(topic: str, message: Message | bytes, retain: bool = False) -> None:
+        client.publish(topic, message, retain)
+        if topic == topics.STAFF_NEWS:
+            client.wait_until_sent(NEWS_LEAVES_WITHIN_SECONDS)
+
     client.subscribe_raw(topics.command("+"), hear_command)
     client.subscribe_raw(topics.presence("+"), inbox.put)
     with database.with_suffix(".lock").open("w") as lock:
@@ -57,7 +64,7 @@ def serve(
                 store,
                 store.link_key,
                 clocks or SystemClocks(),
-                client.publish,
+                publish,
                 disk.checks,
                 OnDemandServices(demand) if demand else None,
             )

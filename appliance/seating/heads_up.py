@@ -13,8 +13,7 @@ from appliance.seating.survey import current_advice, section_of
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
-from appliance.waitlist.model import CALLED_UP, Party
-from appliance.waitlist.stages import line
+from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.wording.catalogue import clock_time
 from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyJoined, PartyMoved, PartyRemoved, PartyResized
@@ -38,7 +37,7 @@ rules = Rulebook()
 def plan_again_if_it_matters(house: House, event: object) -> None:
     """By a deadline, so that a command of many events costs one plan."""
     large = house.site.house.large_party
-    if any(party.size >= large for party in line(house)) or any(
+    if any(party.size >= large and party.stage in IN_LINE for party in house.parties) or any(
         each.size >= large and each.standing is Standing.BOOKED and is_due(house, each)
         for each in house.reservations
     ):

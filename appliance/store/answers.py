@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from appliance.store import prepared
 from appliance.store.schema import answer_details, answers
 from broker.messages.base import Answer
 
@@ -20,17 +21,19 @@ _NOTE_DETAILS = insert(answer_details).prefix_with("OR REPLACE")
 
 
 def find_answer(connection: Connection, command_id: str) -> Answer | None:
-    row = connection.execute(_FIND, {"hash": _hash(command_id)}).first()
+    row = prepared.first(connection, _FIND, {"hash": _hash(command_id)})
     if row is None:
         return None
-    if row.answer is not None:
-        return Answer.model_validate_json(row.answer)
-    return Answer(id=command_id, ok=row.ok, reason="" if row.ok else "This was refused earlier")
+    if row["answer"] is not None:
+        return Answer.model_validate_json(row["answer"])
+    return Answer(
+        id=command_id, ok=row["ok"], reason="" if row["ok"] else "This was refused earlier"
+    )
 
 
 def note_answer(connection: Connection, command_id: str, answer: Answer, now: datetime) -> None:
     key = {"command_hash": _hash(command_id)}
-    connection.execute(_NOTE, {**key, "at": int(now.timestamp()), "ok": answer.ok})
+    prepared.execute(connection, _NOTE, [{**key, "at": int(now.timestamp()), "ok": answer.ok}])
     if answer.reason or answer.data:
         connection.execute(_NOTE_DETAILS, {**key, "answer": answer.model_dump_json()})
 

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, true
 
 from appliance.guests.model import Guest, OptOut
+from appliance.store import prepared
 from appliance.store.schema import guests, keys, opt_outs
 
 OPT_OUT_KEY = "opt_outs"
@@ -81,8 +82,7 @@ class GuestBook:
             }
             for guest in changed
         ]
-        if rows:
-            self._connection.execute(_SAVE_GUEST, rows)
+        prepared.execute(self._connection, _SAVE_GUEST, rows)
 
     def save_opt_outs(self, opted_in: Iterable[str], opted_out: Iterable[OptOut]) -> None:
         for mobile in opted_in:

@@ -6,13 +6,14 @@ of a command does not grow with the years.
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from appliance.house import House
 from appliance.site.hours import business_day, service_of
+from appliance.store import prepared
 from appliance.store.guest_book import plain
 from appliance.store.history_tables import alias, calls, moments, slots, visits
 from appliance.store.moments import moments_in
@@ -62,12 +63,13 @@ def write_history(
     if joined and isinstance(command, CallTurn):
         this_call = calls.c.call == alias(command.call)
         connection.execute(update(calls).where(this_call).values(joined=True))
-    if happened := list(_moment_rows(connection, house, command, events, saved)):
-        connection.execute(_ADD_MOMENT, happened)
+    happened = list(_moment_rows(connection, house, command, events, saved))
+    prepared.execute(connection, _ADD_MOMENT, happened)
 
 
-def _latest_visit(connection: Connection, party_id: str) -> RowMapping | None:
-    return connection.execute(_LATEST_VISIT, {"party": alias(party_id)}).mappings().first()
+def _latest_visit(connection: Connection, party_id: str) -> Fields | None:
+    visit = prepared.first(connection, _LATEST_VISIT, {"party": alias(party_id)})
+    return visit and visit | {"day": date.fromisoformat(visit["day"])}
 
 
 def _save_visit(connection: Connection, house: House, party: Party, *, new: bool) -> Fields:
@@ -79,7 +81,7 @@ def _save_visit(connection: Connection, house: House, party: Party, *, new: bool
     if not before:
         return row | {"id": connection.execute(_ADD_VISIT, row).lastrowid}
     if news := {name: value for name, value in row.items() if value != before[name]}:
-        connection.execute(_CHANGE_VISIT, {"visit": before["id"], **news})
+        prepared.execute(connection, _CHANGE_VISIT, [{"visit": before["id"], **news}])
     return before | row
 
 

@@ -15,6 +15,7 @@ from sqlalchemy import Connection, insert
 from appliance.house import House
 from appliance.reservations.model import Standing
 from appliance.site.hours import business_day
+from appliance.store import prepared
 from appliance.store.history_tables import alias, script_lines
 from broker.messages.base import Command, Event
 from broker.messages.conversation import TextUnderstood
@@ -61,8 +62,7 @@ def write_script(
         {"day": _day_of(house, line), "line": json.dumps({"at": at} | _replaced(house, line))}
         for line in _lines(house, command, events)
     ]
-    if rows:
-        connection.execute(_ADD_LINE, rows)
+    prepared.execute(connection, _ADD_LINE, rows)
 
 
 def _lines(house: House, command: Command, events: Sequence[Event]) -> Iterator[Line]:

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from appliance.guests.model import Guest, OptOut
 from appliance.house import House
 from appliance.records import Archive, R, Record
-from appliance.store import retention
+from appliance.store import prepared, retention
 from appliance.store.answers import find_answer, note_answer
 from appliance.store.database import open_for_writing
 from appliance.store.guest_book import GuestBook
@@ -73,8 +73,10 @@ class Store:
         house.opt_outs.recall = self._recall_opt_out
 
     def answer_for(self, command_id: str) -> Answer | None:
-        with self._transaction() as connection:
-            return find_answer(connection, command_id)
+        try:
+            return find_answer(self._connection, command_id)
+        except DBAPIError as error:
+            raise _cannot_save(error) from None
 
     def commit(
         self, house: House, command: Command, events: Sequence[Event], answer: Answer
@@ -101,10 +103,8 @@ class Store:
                 removed, changed = book.changes()
                 gone += [{"book": name, "id": record_id} for record_id in removed]
                 saved += [{"book": name, "id": each.id, "fields": _json(each)} for each in changed]
-        if gone:
-            connection.execute(_DELETE_RECORD, gone)
-        if saved:
-            connection.execute(_SAVE_RECORD, saved)
+        prepared.execute(connection, _DELETE_RECORD, gone)
+        prepared.execute(connection, _SAVE_RECORD, saved)
 
     def _forget(self, connection: Connection, house: House, events: Sequence[Event]) -> bool:
         causes = [event for event in events if isinstance(event, GuestErased | DayClosed)]

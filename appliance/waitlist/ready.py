@@ -218,8 +218,8 @@ def name_next_up(house: House, command: PartyNextUp) -> None:
 
 def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
     """The press that released these tables is the human act that makes the next party ready."""
-    for party in line(house):
-        if not set(party.next_up) & set(released):
+    for party in house.parties:
+        if not party.next_up or set(party.next_up).isdisjoint(released):
             continue
         if not all(name in house.tables for name in party.next_up):
             _give_up_next_up(house, party)

@@ -10,6 +10,7 @@ from appliance.board.drawing import Drawings
 from appliance.board.staff import staff_board
 from appliance.quoting.quotes import Outlook
 from broker import topics
+from broker.boards import StaffBoard
 from broker.notation import COLOURS
 from kiosk.pages.floor import FloorPage, TablePage
 from kiosk.pages.party import PartyPage
@@ -157,3 +158,12 @@ def test_the_news_of_a_press_is_what_the_next_board_says(tmp_path):
         early, whole = news.laid_over(before), restaurant.board
         assert (early.tables, early.seated, early.finished) == (whole.tables, (), whole.finished)
         assert news.laid_over(whole) is whole
+
+
+def test_a_board_put_together_from_its_encoded_parts_reads_back_whole(screens):
+    board = screens.restaurant.board
+    board.encode()
+    renamed = board.queue[0].model_copy(update={"name": "Other"})
+
+    for each in (board, board.model_copy(update={"queue": (renamed,), "tables": ()})):
+        assert StaffBoard.model_validate_json(each.encode()) == each
