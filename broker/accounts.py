@@ -3,13 +3,13 @@
 An account is named for its kind, with an optional suffix: `kiosk`, `kiosk-patio`, `handheld-ana`.
 """
 
-import re
 from dataclasses import dataclass
 
 from broker import topics
 from broker.messages.base import Command
 from broker.messages.parsing import COMMANDS
 from broker.messages.traits import Kind as Kind
+from broker.messages.traits import kind_of as kind_of
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,6 @@ RIGHTS = {
 }
 
 NAMES_THE_PERSON = (Kind.KIOSK, Kind.WEB)
-
-_ACCOUNT_NAME = re.compile(rf"({'|'.join(Kind)})(-[a-z0-9][a-z0-9_-]{{0,31}})?")
-
-
-def kind_of(account: str) -> Kind:
-    named = _ACCOUNT_NAME.fullmatch(account)
-    if named is None:
-        raise ValueError(
-            f"{account[:50]!r} is not an account name: use one of {', '.join(Kind)}, "
-            "then optionally a hyphen and lower-case letters or digits"
-        )
-    return Kind(named[1])
 
 
 def readable(account: str) -> tuple[str, ...]:

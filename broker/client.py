@@ -22,10 +22,10 @@ from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import ValidationError
 
 from broker import topics
-from broker.accounts import Kind
 from broker.login import Login
 from broker.logs import log_failure
 from broker.messages.base import Answer, Command, Message
+from broker.messages.traits import Kind
 from broker.presence import Check, Presence
 from broker.sender import RESEND_SECONDS, OnAnswer, Sender
 

@@ -8,7 +8,7 @@ the hub tells it from one that has failed. Both are states and not signals, so n
 from dataclasses import dataclass
 from pathlib import Path
 
-from broker.accounts import Kind
+from broker.messages.traits import Kind
 
 ON_DEMAND = (Kind.BRIDGE, Kind.CLOUDLINK)
 IDLE_EXIT_STATUS = 6

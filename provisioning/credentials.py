@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from broker.accounts import kind_of
 from broker.files import PRIVATE, replace_file
 from broker.login import Login
+from broker.messages.traits import kind_of
 
 PASSWORD_BYTES = 24
 

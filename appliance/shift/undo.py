@@ -11,10 +11,9 @@ from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import as_json
 from appliance.shift.changes import Reverted, changes_made, revert
 from appliance.shift.model import Undoable
-from broker.accounts import kind_of
 from broker.messages.base import Command
 from broker.messages.parsing import COMMANDS, NotACommand, parse_command, read_object
-from broker.messages.traits import Kind
+from broker.messages.traits import Kind, kind_of
 from broker.messages.vocabulary import Delivery, Role
 
 UNDO_LASTS = timedelta(minutes=30)

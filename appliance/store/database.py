@@ -1,11 +1,14 @@
 """Opening the SQLite file, at the latest schema."""
 
 import sqlite3
+from importlib.resources import files
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
+
+
+class NewerDatabase(Exception):
+    """Its schema is one that this release does not know."""
 
 
 def open_for_writing(path: Path, *, durable: bool = True) -> Engine:
@@ -24,9 +27,34 @@ def open_for_writing(path: Path, *, durable: bool = True) -> Engine:
     def begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
+    with engine.begin() as connection:
+        if _version(connection) != _latest_version():
+            _upgrade(connection)
+    return engine
+
+
+def _version(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _latest_version() -> str:
+    """Each migration's file is named for its revision, as in `v0002_history.py`."""
+    scripts = files("appliance.store").joinpath("migrations", "versions").iterdir()
+    return max(script.name[1:5] for script in scripts if script.name.startswith("v"))
+
+
+def _upgrade(connection: Connection) -> None:
+    # Imported only now, because Alembic would cost the hub 10 MB for as long as it runs.
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
     config = Config()
     config.set_main_option("script_location", "appliance.store:migrations")
-    with engine.begin() as connection:
-        config.attributes["connection"] = connection
+    config.attributes["connection"] = connection
+    try:
         command.upgrade(config, "head")
-    return engine
+    except CommandError:
+        raise NewerDatabase from None

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from alembic.util import CommandError
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, bindparam, delete, select
 from sqlalchemy.dialects.sqlite import insert
@@ -16,7 +15,7 @@ from appliance.house import House
 from appliance.records import Archive, R, Record
 from appliance.store import prepared, retention
 from appliance.store.answers import find_answer, note_answer
-from appliance.store.database import open_for_writing
+from appliance.store.database import NewerDatabase, open_for_writing
 from appliance.store.guest_book import GuestBook
 from appliance.store.history import write_history
 from appliance.store.schema import keys, records
@@ -45,7 +44,7 @@ class Store:
             self._connection = self._engine.connect()
         except DBAPIError as error:
             raise _cannot_save(error) from None
-        except CommandError:
+        except NewerDatabase:
             raise CannotSave("the database was written by a newer hoststand") from None
         with self._transaction() as connection:
             self._guest_book = GuestBook(connection)

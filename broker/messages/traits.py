@@ -1,5 +1,6 @@
 """What a command's class declares about it: who may send it, and what follows from it."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
@@ -22,6 +23,19 @@ class Kind(StrEnum):
     TILL = "till"
     CONSOLE = "console"
     """The `hoststand` command on the appliance itself."""
+
+
+_ACCOUNT_NAME = re.compile(rf"({'|'.join(Kind)})(-[a-z0-9][a-z0-9_-]{{0,31}})?")
+
+
+def kind_of(account: str) -> Kind:
+    named = _ACCOUNT_NAME.fullmatch(account)
+    if named is None:
+        raise ValueError(
+            f"{account[:50]!r} is not an account name: use one of {', '.join(Kind)}, "
+            "then optionally a hyphen and lower-case letters or digits"
+        )
+    return Kind(named[1])
 
 
 OFFICE = (Kind.WEB, Kind.CONSOLE)

@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
-from broker.accounts import Kind, kind_of
 from broker.demand import ON_DEMAND, Demand
 from broker.logs import start_logging
+from broker.messages.traits import Kind, kind_of
 from provisioning import credentials
 from provisioning.idling import run_while_needed
 

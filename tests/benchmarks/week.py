@@ -1,13 +1,16 @@
 """Memory over seven simulated evenings, with every service a real process. Takes some minutes."""
 
+import os
 import re
 from datetime import datetime, timedelta
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
 import requests
 
+from appliance.store.store import Store
 from provisioning.demo.simulator import Evening
 from tests.e2e.bad_saturday import SATURDAY, SERVICES, Floor, open_larkspur
 
@@ -15,6 +18,7 @@ DAYS = 7
 MEGABYTE = 1_000_000
 SHORTEST_LEAP = timedelta(minutes=2)
 COLUMNS = ("broker", *SERVICES)
+"""The last, a handheld, is a Pi of its own."""
 
 
 def sign_in_as_manager(url):
@@ -47,19 +51,25 @@ def play(floor, evening):
 
 
 def main():
+    settings = files("systemd").joinpath("hoststand-.service.d", "memory.conf").read_text()
+    os.environ.update(re.findall(r"(MALLOC_\w+)=(\w+)", settings))
     with TemporaryDirectory() as folder:
         room, restaurant = open_larkspur(Path(folder), SATURDAY, last_seating="22:00")
         with restaurant:
+            # As on any boot but the first, there is nothing to migrate.
+            restaurant.stack.database.parent.mkdir(parents=True, exist_ok=True)
+            with Store(restaurant.stack.database):
+                pass
             floor = Floor(restaurant.open(*SERVICES))
             started = restaurant.supervisor.pids()
             print("MB after each evening, as PSS: a shared library is counted once in all.")
-            print("day", *(f"{name[:9]:>9}" for name in (*COLUMNS, "all", "all RSS")))
+            print("day", *(f"{name[:9]:>9}" for name in (*COLUMNS, "the stand", "all RSS")))
             for day in range(DAYS):
                 play(floor, Evening(room, SATURDAY + timedelta(days=day), seed=1))
                 assert restaurant.supervisor.pids() == started, "a service was restarted"
                 used = [psutil.Process(started[name]).memory_full_info() for name in COLUMNS]
                 sizes = [each.pss for each in used]
-                sizes += [sum(sizes), sum(each.rss for each in used)]
+                sizes += [sum(sizes[:-1]), sum(each.rss for each in used)]
                 print(f"{day + 1:3}", *(f"{size / MEGABYTE:9.1f}" for size in sizes), flush=True)
             print(dict(floor.witness.counts), len(restaurant.twilio.sent()), "texts")
 
