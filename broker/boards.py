@@ -31,7 +31,7 @@ from broker.messages.vocabulary import (
     TableState,
 )
 from broker.notation import Tone
-from broker.presence import Check
+from broker.presence import SECOND_HUB, Check
 
 
 class Drawn(Message):
@@ -236,6 +236,8 @@ class StaffBoard(Board):
     large_party: int = 6
     link_up: bool = True
     link_problem: str = ""
+    standing_down: str = ""
+    """Why the hub changes nothing and sends nothing, and what to do. Empty while it serves."""
     queue: tuple[PartyView, ...] = ()
     """Waiting, ready and notified, in order."""
     seated: tuple[PartyView, ...] = ()
@@ -266,6 +268,11 @@ class StaffBoard(Board):
             if (views := getattr(self, name))
         )
         return b"".join((rest.removesuffix(b"}"), *lists, b"}"))
+
+    @property
+    def second_hub(self) -> Check | None:
+        checks = (check for device in self.devices[:1] for check in device.checks)
+        return next((check for check in checks if check.name == SECOND_HUB), None)
 
     def would_fit(self, table: TableView) -> list[PartyView]:
         """Those waiting who could be given this table, now or when it is released."""

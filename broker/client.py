@@ -43,6 +43,16 @@ class HubAway(TimeoutError):
     """No answer came. The command is no longer resent, but it may have been applied."""
 
 
+def paho_for(login: Login) -> mqtt.Client:
+    # No client id of our own: with a guessable one, any account could knock the hub off.
+    client = mqtt.Client(CallbackAPIVersion.VERSION2, protocol=mqtt.MQTTv311)
+    client.username_pw_set(login.account, login.password)
+    if login.ca_file is not None:
+        client.tls_set(ca_certs=str(login.ca_file))
+    client.reconnect_delay_set(min_delay=1, max_delay=2)
+    return client
+
+
 class Client:
     def __init__(self, login: Login) -> None:
         self.account = login.account
@@ -64,6 +74,7 @@ class Client:
 
     def __enter__(self) -> Self:
         """Start connecting, without waiting for the broker to be there."""
+        self._stopping = threading.Event()
         self._mqtt.connect_async(self._login.host, self._login.port, KEEPALIVE_SECONDS)
         self._mqtt.loop_start()
         threading.Thread(target=self._keep_resending, name="resend", daemon=True).start()
@@ -147,13 +158,8 @@ class Client:
             raise HubAway(self.problem or "The hub did not answer") from None
 
     def _configure_paho(self) -> mqtt.Client:
-        # No client id of our own: with a guessable one, any account could knock the hub off.
-        client = mqtt.Client(CallbackAPIVersion.VERSION2, protocol=mqtt.MQTTv311)
-        client.username_pw_set(self.account, self._login.password)
-        if self._login.ca_file is not None:
-            client.tls_set(ca_certs=str(self._login.ca_file))
+        client = paho_for(self._login)
         client.will_set(topics.presence(self.account), Presence(online=False).encode(), retain=True)
-        client.reconnect_delay_set(min_delay=1, max_delay=2)
         client.on_socket_open = self._send_without_delay
         client.on_connect = self._on_connect
         client.on_connect_fail = self._on_lost
@@ -223,6 +229,7 @@ class Client:
         self._mqtt.publish(topics.command(self.account), payload)
 
     def _keep_resending(self) -> None:
-        while not self._stopping.wait(RESEND_SECONDS / 2):
+        stopping = self._stopping
+        while not stopping.wait(RESEND_SECONDS / 2):
             with self._lock:
                 self._sender.tick()

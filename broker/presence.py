@@ -7,6 +7,8 @@ from pydantic import Field
 from broker.messages.base import Message, Name, Note
 
 MAX_CHECKS = 200
+SECOND_HUB = "Second hub"
+"""The name of the check that the screens also put in their banner."""
 
 
 class Check(Message):

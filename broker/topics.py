@@ -33,6 +33,10 @@ def presence(account: str) -> str:
     return f"{ROOT}/presence/{account}"
 
 
+def claim(hub: str) -> str:
+    return f"{ROOT}/claim/{hub}"
+
+
 def account_of(topic: str) -> str:
     """Who published on a command or presence topic. The broker lets nobody else use it."""
     return topic.rpartition("/")[2]

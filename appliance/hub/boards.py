@@ -37,12 +37,16 @@ class Boards:
             )
             self._publish(topics.STAFF_NEWS, news)
 
-    def publish_changes(self, devices: Iterable[DeviceView], site_digest: str) -> None:
+    def publish_changes(
+        self, devices: Iterable[DeviceView], site_digest: str, standing_down: str = ""
+    ) -> None:
         house = self._house
         self._offer(topics.HANDHELD_BOARD, handheld_board(house))
         staff = staff_board(
             house, self._outlook, self._outlook_at, devices, site_digest, self._drawings
         )
+        if standing_down:
+            staff = staff.model_copy(update={"standing_down": standing_down})
         self._offer(topics.STAFF_BOARD, staff)
         self._offer(topics.PUBLIC_BOARD, public_board(house, self._outlook))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from appliance.site.schema import Site
 from broker.accounts import Kind, kind_of
 from broker.boards import DeviceView
-from broker.presence import Check, Presence
+from broker.presence import SECOND_HUB, Check, Presence
 
 MAX_PRESENCE_BYTES = 64 * 1024
 MAX_DEVICES = 100
@@ -21,6 +21,7 @@ class Health:
         is_excused: Callable[[str], bool] | None = None,
     ) -> None:
         self._is_excused = is_excused or (lambda account: False)
+        self.standing_down = ""
         self.cannot_save = ""
         self.site_file_problem = ""
         self._machine_checks = machine_checks
@@ -47,6 +48,7 @@ class Health:
         return (
             _check("Database", saving, "Use paper for now, and run `hoststand doctor`."),
             _check("Site file", self.site_file_problem, "Correct it. The last good one is in use."),
+            *([_check("Standing down", self.standing_down, "")] if self.standing_down else []),
             *self._own,
         )
 
@@ -64,6 +66,11 @@ class Health:
                 if presence.online or not self._is_excused(account)
             ),
         ]
+
+
+def second_hub_checks(machines: Iterable[str]) -> list[Check]:
+    fix = "It is standing down, and this one serves. Switch it off."
+    return [_check(SECOND_HUB, f"Another hub is running, on {each}", fix) for each in machines]
 
 
 def clock_check(trusted: bool) -> Check:

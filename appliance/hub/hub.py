@@ -8,6 +8,7 @@ import logging
 import math
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 
 from appliance.board.devices import device_settings
 from appliance.floor.sections import tables_in_use_missing_from
@@ -77,6 +78,23 @@ class Hub:
         self._owed: list[Command] = [HubRestart(), SiteLoaded()]
         self._publish_settings()
 
+    def stand_down(self, why: str) -> None:
+        """Obey no command, act on no timer and send no text or ticket, until `resume`.
+
+        Questions are still answered, and every screen shows the last list under `why`, which is
+        for a host to read: the cause, then what to do, in the banner's 100 characters.
+        """
+        if why != self.health.standing_down:
+            log.error("Standing down: %s", why)
+            self.health.standing_down, self._boards_are_stale = why, True
+
+    def resume(self) -> None:
+        """As after a power cut, what fell due meanwhile sends nothing and expires nobody."""
+        if self.health.standing_down:
+            self.health.standing_down, self._boards_are_stale = "", True
+            self._link_heard_at = self._clocks.monotonic()
+            self._owed.append(HubRestart())
+
     def receive(self, topic: str, payload: bytes) -> None:
         account = topics.account_of(topic)
         if topic == topics.presence(account):
@@ -89,11 +107,13 @@ class Hub:
 
     def tick(self, commands_wait: Callable[[], bool] = lambda: False) -> None:
         """Do whatever time asks for. The slow parts give way to any command that is waiting."""
-        if self._catch_up():
+        serving = not self.health.standing_down
+        if self._catch_up() and serving:
             self._follow_demand()
             self._watch_the_link()
             self._act_on_deadlines()
-        self._jobs.tick()
+        if serving:
+            self._jobs.tick()
         elapsed = self._clocks.monotonic()
         if elapsed >= self._rounds_due:
             self._rounds_due = elapsed + ROUNDS_EVERY_SECONDS
@@ -144,6 +164,8 @@ class Hub:
         if isinstance(command, SiteAsk):
             text = SiteText(text=self._site_file.text, digest=self._site_file.digest)
             return Answer(id=command_id, ok=True, data=text.model_dump())
+        if (why := self.health.standing_down) and not isinstance(command, Query):
+            return Answer(id=command_id, ok=False, retry=True, reason=f"Not saved. {why}")
         if isinstance(command, WelcomeAsk | WelcomeTry):
             return self._first_run.answer(self.house.site, command, command_id)
         if isinstance(command, SiteReplace):
@@ -277,7 +299,9 @@ class Hub:
         if self._boards_are_stale:
             self._boards_are_stale, self._boards_at = False, self._clocks.monotonic()
             devices, digest = self.health.devices(self.house.site), self._site_file.digest
-            self._safely("Drawing the board", lambda: self._boards.publish_changes(devices, digest))
+            why = self.health.standing_down
+            draw = partial(self._boards.publish_changes, devices, digest, why)
+            self._safely("Drawing the board", draw)
 
     def _safely(self, what: str, work: Callable[[], None]) -> None:
         """A fault in a view must not stop the list, the buttons or the printer."""

@@ -38,7 +38,11 @@ def banner(stand: Stand) -> Chip | None:
         return Chip(
             f"The hub is out of reach: nothing can be changed.{since}", Tone.DANGER, "warning"
         )
+    if stand.board.standing_down:
+        return Chip(stand.board.standing_down, Tone.DANGER, "warning")
     troubles = [] if stand.board.link_up else ["No texts are going out: call guests"]
+    if second := stand.board.second_hub:
+        troubles.append(second.detail)
     devices = _devices(stand)
     troubles += [
         f"Printer: {check.detail or check.name}"
