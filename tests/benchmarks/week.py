@@ -3,7 +3,6 @@
 import os
 import re
 from datetime import datetime, timedelta
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +11,7 @@ import requests
 
 from appliance.store.store import Store
 from provisioning.demo.simulator import Evening
+from provisioning.install.system import SHIPPED_UNITS
 from tests.e2e.bad_saturday import SATURDAY, SERVICES, Floor, open_larkspur
 
 DAYS = 7
@@ -51,7 +51,7 @@ def play(floor, evening):
 
 
 def main():
-    settings = files("systemd").joinpath("hoststand-.service.d", "memory.conf").read_text()
+    settings = (SHIPPED_UNITS / "hoststand-.service.d" / "memory.conf").read_text()
     os.environ.update(re.findall(r"(MALLOC_\w+)=(\w+)", settings))
     with TemporaryDirectory() as folder:
         room, restaurant = open_larkspur(Path(folder), SATURDAY, last_seating="22:00")
