@@ -27,6 +27,8 @@ rules = Rulebook()
 class WentBack(Command):
     type: str = "store.went_back"
     to: datetime
+    by_damage: bool = False
+    """The database lost its latest commits, and nobody chose to go back."""
 
 
 @rules.on(WentBack)
@@ -40,6 +42,11 @@ def resume_from_backup(house: House, command: WentBack) -> None:
         house.undoable.discard(action.id)
     when = day_and_time(house.site, command.to)
     message = f"Restored from the backup of {when}. Check the list and the floor against the room."
+    if command.by_damage:
+        message = (
+            f"The card has lost what was done after {when}. Check the list, the floor and "
+            "allergies against the room, then replace the card."
+        )
     if slots_withdrawn:
         message += " Standby slots were withdrawn: open again any that are still free."
     raise_alert(house, Audience.HOST, AlertKind.RESTORED, message, urgent=True, minutes=None)

@@ -59,6 +59,8 @@ class House:
         # Handed to the rules by whoever runs them.
         self.link_key = b"replay"
         self.clock_trusted = True
+        self.clock_checked = True
+        """Against the network. One that has merely run steadily can be trusted, yet wrong."""
         self.replies_through = LONG_AGO
 
         # About the command in hand.

@@ -237,7 +237,7 @@ class StaffBoard(Board):
     link_up: bool = True
     link_problem: str = ""
     standing_down: str = ""
-    """Why the hub changes nothing and sends nothing, and what to do. Empty while it serves."""
+    """Why the hub can change nothing, and what to do. Empty while it serves."""
     queue: tuple[PartyView, ...] = ()
     """Waiting, ready and notified, in order."""
     seated: tuple[PartyView, ...] = ()

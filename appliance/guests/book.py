@@ -27,6 +27,7 @@ def edit(house: House, command: GuestEdit) -> None:
         if command.name is None:
             raise Refused("That number is not in the guest book. Give a name to add it.")
         guest = house.guests.add(Guest(id=mobile, name=command.name, last_seen=house.now))
+        guest.leapt_seconds = house.clock.leapt_seconds
     for name, value in command.model_dump(include=_EDITABLE, exclude_none=True).items():
         setattr(guest, name, value)
     offer_undo(house, f"Edited {guest.name} in the guest book", about=mobile)
@@ -56,6 +57,7 @@ def import_guests(house: House, command: GuestImport) -> Imported:
         guest = house.guests.get(mobile)
         if guest is None:
             guest = house.guests.add(Guest(id=mobile, name=entry.name, last_seen=house.now))
+            guest.leapt_seconds = house.clock.leapt_seconds
             added += 1
         _merge(house, guest, entry)
         if entry.opted_out:

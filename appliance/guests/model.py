@@ -18,6 +18,8 @@ class Guest(Record):
     visit_before_last: datetime | None = None
     """Kept so that a release can be undone."""
     last_seen: datetime
+    leapt_seconds: int | None = None
+    """The clock's own at `last_seen`, until a day has ended with the clock known to be right."""
     no_shows: int = 0
     standby_accepted: int = 0
     vip: bool = False

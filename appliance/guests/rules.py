@@ -21,6 +21,7 @@ def meet(house: House, mobile: str, name: str, language: Language, *, in_person:
     if in_person:
         guest.name = name
     guest.language, guest.last_seen = language, house.now
+    guest.leapt_seconds = house.clock.leapt_seconds
     guest.consent_at = house.now
     guest.consent_wording = _what_they_agreed_to(house, mobile, language, in_person=in_person)
     return guest

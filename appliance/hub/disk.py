@@ -6,6 +6,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from appliance.store.backups import folder_for, list_backups
+from appliance.store.opening import ReadOnly
+from appliance.store.store import Damaged, Store
+from appliance.writer import CannotSave
 from broker.presence import Check
 
 MEGABYTE = 1024 * 1024
@@ -34,6 +37,22 @@ def backup_check(database: Path) -> Check:
     return Check(name="Backups", ok=False, detail=f"The last is {age.days} days old", fix=fix)
 
 
+def guest_book_checks(store: Store | None) -> list[Check]:
+    if store is None or not store.met_a_damaged_guest:
+        return []
+    fix = "After service, stop hoststand and run `sudo hoststand restore`."
+    return [Check(name="Guest book", ok=False, detail="A guest's record is damaged", fix=fix)]
+
+
+def advice_on(problem: CannotSave) -> str:
+    """For the banner, when the hub cannot start on its database."""
+    if isinstance(problem, Damaged):
+        return "Damaged database: parties may be missing. Use paper. Run: sudo hoststand restore"
+    if isinstance(problem, ReadOnly):
+        return "The card is read-only. Copy this list to paper, then restart, or replace the card."
+    return f"Cannot save: {problem}. Use paper, and run: sudo hoststand doctor"
+
+
 class Disk:
     """Holds a reserve file, and gives it up when the disk fills, to see the night through."""
 
@@ -42,11 +61,21 @@ class Disk:
         self._reserve = database.with_name("reserve")
 
     def checks(self) -> list[Check]:
+        if not self._database.parent.is_dir():
+            return []
         space = space_check(self._database.parent)
         if space.ok and not self._reserve.exists():
             with contextlib.suppress(OSError), self._reserve.open("wb") as reserve:
                 reserve.writelines(bytes(MEGABYTE) for _ in range(RESERVE_MEGABYTES))
         return [space, backup_check(self._database)]
+
+    def identity(self) -> tuple[int, ...]:
+        """Changes when the database is replaced."""
+        try:
+            found = self._database.stat()
+        except OSError:
+            return ()
+        return found.st_ino, found.st_size, found.st_mtime_ns
 
     def give_up_the_reserve(self) -> None:
         with contextlib.suppress(OSError):

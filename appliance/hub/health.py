@@ -43,6 +43,10 @@ class Health:
     def look_at_the_machine(self, clock_trusted: bool) -> None:
         self._own = (*self._machine_checks(), clock_check(clock_trusted))
 
+    def why_nothing_changes(self) -> str:
+        failing = self.cannot_save and f"Use paper for now. Cannot save: {self.cannot_save}"
+        return self.standing_down or failing
+
     def own_checks(self) -> tuple[Check, ...]:
         saving = self.cannot_save and f"Cannot save: {self.cannot_save}"
         return (

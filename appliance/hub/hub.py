@@ -60,6 +60,8 @@ class Hub:
         self.house = House(site_file.site)
         self.house.link_key = link_key
         self.writer = Writer(self.house, ledger)
+        if tables_in_use_missing_from(self.house, site_file.site) and site_file.go_back():
+            self.house.site = site_file.site
         self.health = Health(machine_checks, on_demand.is_excused if on_demand else None)
         self._on_demand = on_demand
         self._first_run = FirstRun(clocks.monotonic)
@@ -233,7 +235,8 @@ class Hub:
             if not any(isinstance(command, HubRestart) for command in self._owed):
                 self._owed.append(ClockJump(seconds=jump))
         steady = elapsed - self._steady_since >= TRUST_A_STEADY_CLOCK_AFTER_SECONDS
-        self.house.clock_trusted = steady or self._clocks.is_synchronised()
+        self.house.clock_checked = self._clocks.is_synchronised()
+        self.house.clock_trusted = steady or self.house.clock_checked
         self.house.now = now
         while self._owed and self._apply_own(self._owed[0]):
             del self._owed[0]
@@ -261,12 +264,18 @@ class Hub:
         before = self.health.own_checks()
         self.health.look_at_the_machine(self.house.clock_trusted)
         try:
-            if text := self._site_file.edited_by_hand():
-                self._adopt_site(text, write=False)
+            if not self.health.standing_down:
+                self._follow_the_site_file()
             self.health.site_file_problem = ""
         except BadSite as problem:
             self.health.site_file_problem = str(problem)
         self._boards_are_stale |= self.health.own_checks() != before
+
+    def _follow_the_site_file(self) -> None:
+        if (text := self._site_file.edited_by_hand()) is not None:
+            self._adopt_site(text, write=False)
+        else:
+            self._site_file.adopt(self._site_file.text, self._site_file.site)
 
     def _replace_site(self, command: SiteReplace) -> str:
         if command.text == self._site_file.text:
@@ -299,7 +308,7 @@ class Hub:
         if self._boards_are_stale:
             self._boards_are_stale, self._boards_at = False, self._clocks.monotonic()
             devices, digest = self.health.devices(self.house.site), self._site_file.digest
-            why = self.health.standing_down
+            why = self.health.why_nothing_changes()
             draw = partial(self._boards.publish_changes, devices, digest, why)
             self._safely("Drawing the board", draw)
 

@@ -55,6 +55,12 @@ class Clock(Record):
     counter: int = 0
     """Only ever rises. It numbers new records, and places in the line."""
     restarts: int = 0
+    commits: int = 0
+    """Compared at each start with the store's tally."""
+    leapt_seconds: int = 0
+    """The sum of the clock's leaps, forward and back."""
+    leapt_when_checked: int = 0
+    """That sum at the end of the last day on which the clock was known to be right."""
 
 
 @dataclass(kw_only=True)

@@ -3,6 +3,7 @@
 A backup is one SQLite file that also carries the site file, so it alone can set up a new Pi.
 """
 
+import json
 import os
 import shutil
 import sqlite3
@@ -12,16 +13,21 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from appliance.store.shape import checked_version
 from broker.files import put_in_place as put_in_place
 
 EVERY_DAY_FOR = timedelta(days=7)
 EVERY_WEEK_FOR = timedelta(days=35)
+MOST_KEPT_FROM_THE_FUTURE = 12
 REPLACED_FOLDER = "replaced-%Y%m%d-%H%M%SZ"
 """Where a restore puts the database that it replaces. It is kept as long as a daily backup."""
 SITE_TABLE = "backed_up_site"
 
 _NAME = "hoststand-%Y%m%d-%H%M%SZ.db"
 _UNFINISHED = "unfinished-backup.db"
+_HEADER_BYTES = 100
+_NOT_OURS = "it is not a hoststand database"
+_QUOTING = ("Could not decode", "malformed database schema")
 
 
 class BackupError(Exception):
@@ -42,16 +48,29 @@ def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
+def is_blank(path: Path) -> bool:
+    """SQLite takes such a file for a new database, and deletes its write-ahead log."""
+    return not path.exists() or path.stat().st_size < _HEADER_BYTES
+
+
 def damage(path: Path) -> str | None:
-    """What is wrong with a database file, if anything is."""
+    """What is wrong with a database file, if anything is. It never quotes what the file holds."""
     try:
+        if is_blank(path):
+            return _NOT_OURS
         with closing(read_only(path)) as database:
             if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 return "some of its pages are damaged"
-            database.execute("SELECT version_num FROM alembic_version")
-    except sqlite3.Error as error:
-        return "it is not a hoststand database" if "no such table" in str(error) else str(error)
+            checked_version(database)
+    except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+        return _NOT_OURS if "no such table" in str(error) else cause_of(error)
     return None
+
+
+def cause_of(error: Exception) -> str:
+    """Some of SQLite's complaints quote what it could not read, which may be about a guest."""
+    quotes = isinstance(error, ValueError) or any(each in str(error) for each in _QUOTING)
+    return "some of its text is garbled" if quotes else str(error)
 
 
 def list_backups(folder: Path) -> list[Backup]:
@@ -75,10 +94,10 @@ def take_backup(database: Path, folder: Path, now: datetime, site_text: str | No
         finally:
             unfinished.unlink(missing_ok=True)
     except (OSError, sqlite3.OperationalError) as error:
-        raise BackupError(f"Could not back up {database} to {folder}: {error}") from None
-    except sqlite3.DatabaseError as error:
+        raise BackupError(f"Could not back up {database} to {folder}: {cause_of(error)}") from None
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         raise BackupError(
-            f"{database} is damaged ({error}). Earlier backups are untouched: "
+            f"{database} is damaged ({cause_of(error)}). Earlier backups are untouched: "
             "stop hoststand and run `hoststand restore`"
         ) from None
 
@@ -100,6 +119,8 @@ def rotate(folder: Path, now: datetime) -> list[Path]:
     backups = list_backups(folder)
     # Whatever the clock says, the two newest stay: a Pi can wake up in the wrong year.
     kept = set(backups[:2])
+    # In a year gone by, every good backup seems to be from the future.
+    kept.update([each for each in backups if each.taken_at > now][:MOST_KEPT_FROM_THE_FUTURE])
     days: dict[object, Backup] = {}
     weeks: dict[object, Backup] = {}
     for backup in backups:
@@ -125,6 +146,8 @@ def _named(folder: Path, pattern: str) -> Iterator[Backup]:
 
 
 def _copy(database: Path, copy: Path, site_text: str | None) -> None:
+    if is_blank(database):
+        raise sqlite3.DatabaseError("it is empty")
     # Unlike a copy of the pages, this holds only live rows, and so nothing that was erased.
     with closing(read_only(database)) as source:
         source.execute("VACUUM INTO ?", (str(copy),))
@@ -133,3 +156,10 @@ def _copy(database: Path, copy: Path, site_text: str | None) -> None:
             backup.execute(f"CREATE TABLE {SITE_TABLE} AS SELECT ? AS text", (site_text,))
     if problem := damage(copy):
         raise sqlite3.DatabaseError(problem)
+    with closing(read_only(copy)) as backup:
+        try:
+            for table in ("records", "guests"):
+                for (fields,) in backup.execute(f"SELECT fields FROM {table}"):
+                    json.loads(fields)
+        except (sqlite3.OperationalError, ValueError, TypeError):
+            raise sqlite3.DatabaseError("a record is garbled") from None

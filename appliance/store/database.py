@@ -1,10 +1,12 @@
 """Opening the SQLite file, at the latest schema."""
 
 import sqlite3
-from importlib.resources import files
 from pathlib import Path
+from typing import cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from appliance.store.shape import checked_version, latest_version
 
 
 class NewerDatabase(Exception):
@@ -27,22 +29,17 @@ def open_for_writing(path: Path, *, durable: bool = True) -> Engine:
     def begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
-    with engine.begin() as connection:
-        if _version(connection) != _latest_version():
-            _upgrade(connection)
+    try:
+        with engine.begin() as connection:
+            driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+            is_new = not driver.execute("SELECT 1 FROM sqlite_master").fetchall()
+            if is_new or checked_version(driver) != latest_version():
+                _upgrade(connection)
+                checked_version(driver)
+    except BaseException:
+        engine.dispose()
+        raise
     return engine
-
-
-def _version(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _latest_version() -> str:
-    """Each migration's file is named for its revision, as in `v0002_history.py`."""
-    scripts = files("appliance.store").joinpath("migrations", "versions").iterdir()
-    return max(script.name[1:5] for script in scripts if script.name.startswith("v"))
 
 
 def _upgrade(connection: Connection) -> None:

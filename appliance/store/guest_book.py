@@ -4,11 +4,22 @@ import hmac
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, true
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    true,
+)
 
 from appliance.guests.model import Guest, OptOut
 from appliance.store import prepared
@@ -69,6 +80,13 @@ class GuestBook:
             guest = _GUEST.validate_json(stored)
             if self.opt_out(guest.id) is None:
                 yield guest
+
+    def dated_by_an_unchecked_clock(self) -> Iterator[Guest]:
+        marked = func.instr(guests.c.fields, '"leapt_seconds":') > 0
+        as_bytes = guests.c.fields.cast(LargeBinary)
+        for stored in self._connection.scalars(select(as_bytes).where(marked)).all():
+            with suppress(ValidationError):  # One damaged record must not hold up the day's end.
+                yield _GUEST.validate_json(stored)
 
     def save_guests(self, removed: Iterable[str], changed: Iterable[Guest]) -> None:
         for mobile in removed:

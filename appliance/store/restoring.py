@@ -30,6 +30,7 @@ from appliance.store.backups import (
     REPLACED_FOLDER,
     SITE_TABLE,
     BackupError,
+    cause_of,
     damage,
     give_to_owner_of,
     make_folder,
@@ -42,6 +43,7 @@ from appliance.store.reading import reading
 from appliance.store.schema import answers, erasures, guests, records
 from appliance.store.soundness import reads_as, tonight_loads
 from appliance.store.store import Store
+from appliance.store.tally import tally_of
 from appliance.waitlist.model import FINISHED
 from appliance.writer import CannotSave, Writer
 from broker.messages.base import Command
@@ -97,11 +99,14 @@ def restore(
             if backup is None:
                 # A hash means nothing without its key, of which only a backup has a second copy.
                 with closing(read_only(database)) as old:
+                    old.execute(salvage.PASS_OVER_BAD_ENTRIES)
                     restored.every_opt_out_kept &= salvage.keys_are_readable(old)
             restored.put_aside = _swap(staged, database, folder, now)
+            if restored.went_back_to is not None:
+                tally_of(database).unlink(missing_ok=True)
             return restored
     except (OSError, sqlite3.Error, CannotSave) as error:
-        raise BackupError(f"Nothing was restored: {error}") from None
+        raise BackupError(f"Nothing was restored: {cause_of(error)}") from None
 
 
 @contextmanager
@@ -150,6 +155,7 @@ def _build(staged: Path, database: Path, site: Site, now: datetime, *, mend: boo
     if database.exists():
         with closing(read_only(database)) as old, closing(sqlite3.connect(staged)) as new:
             new.execute("PRAGMA secure_delete = ON")
+            old.execute(salvage.PASS_OVER_BAD_ENTRIES)
             if mend:
                 restored.partly_read = _lay_over(old, new)
                 tonight_kept = tonight_loads(database, site) and salvage.copy_whole(

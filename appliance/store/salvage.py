@@ -15,6 +15,9 @@ from appliance.store.schema import erasures, keys, opt_outs
 MOST_ROWS_ON_A_PAGE = 200
 MOST_MISSES_IN_A_ROW = 6000
 
+PASS_OVER_BAD_ENTRIES = "PRAGMA writable_schema = ON"
+"""Without it, one bad byte in the schema hides every table."""
+
 Rows = list[tuple[Any, ...]]
 
 
@@ -24,7 +27,7 @@ def copy_whole(source: sqlite3.Connection, target: sqlite3.Connection, table: Ta
         with target:
             target.execute(f"DELETE FROM {table.name}")
             target.executemany(_insert(table), source.execute(_select(table)))
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
             raise
         return False
@@ -56,7 +59,7 @@ def copy_wishes(source: sqlite3.Connection, target: sqlite3.Connection) -> bool:
         target.executemany(_insert(opt_outs, "IGNORE"), found + (indexed or []))
         ours = {secret for (secret,) in target.execute(f"SELECT secret FROM {keys.name}")}
         for name, secret in their_keys:
-            if name.startswith(OPT_OUT_KEY) and secret not in ours:
+            if str(name).startswith(OPT_OUT_KEY) and secret not in ours:
                 target.execute(_insert(keys), (f"{OPT_OUT_KEY}-{len(ours):04}", secret))
                 ours.add(secret)
         target.executemany(_insert(erasures), [(None, *row[1:]) for row in erased])
@@ -81,7 +84,7 @@ def _readable(source: sqlite3.Connection, table: Table) -> Iterator[Rows]:
 def _all(source: sqlite3.Connection, query: str, *values: int) -> Rows | None:
     try:
         return source.execute(query, values).fetchall()
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
         return None
 
 

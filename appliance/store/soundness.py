@@ -12,6 +12,7 @@ from appliance.house import House
 from appliance.records import Record
 from appliance.site.schema import Site
 from appliance.store.backups import damage, read_only
+from appliance.store.salvage import PASS_OVER_BAD_ENTRIES
 from appliance.store.schema import guests, records
 from appliance.store.store import read_record
 
@@ -43,7 +44,8 @@ def reads_as(record_type: type[Record], fields: str) -> bool:
 def _all_read(database: Path, query: str, types: Mapping[str, type[Record]]) -> bool:
     try:
         with closing(read_only(database)) as connection:
+            connection.execute(PASS_OVER_BAD_ENTRIES)
             rows = connection.execute(query)
             return all(book in types and reads_as(types[book], fields) for book, fields in rows)
-    except sqlite3.DatabaseError:
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
         return False

@@ -1,7 +1,8 @@
 """The hub's ledger: one SQLite transaction for each command."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,6 +29,9 @@ from broker.messages.shift import DayClosed
 
 DAMAGED = "the database is damaged. Stop hoststand, and run `hoststand restore`"
 
+# SQLite's complaints about damage quote what it read, so only these are passed on in its words.
+_NOT_DAMAGE = ("FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "BUSY", "LOCKED", "CONSTRAINT")
+_FAILURES = (DBAPIError, sqlite3.Error, UnicodeDecodeError, ValidationError)
 _ADAPTERS: dict[type[Record], TypeAdapter[Any]] = {}
 _DELETE_RECORD = delete(records).where(
     records.c.book == bindparam("book"), records.c.id == bindparam("id")
@@ -37,19 +41,28 @@ _SAVE_RECORD = insert(records).on_conflict_do_update(
 )
 
 
+class Damaged(CannotSave):
+    def __init__(self) -> None:
+        super().__init__(DAMAGED)
+
+
 class Store:
     def __init__(self, path: Path, *, durable: bool = True) -> None:
+        self.met_a_damaged_guest = False
         try:
             self._engine = open_for_writing(path, durable=durable)
             self._connection = self._engine.connect()
-        except DBAPIError as error:
+        except _FAILURES as error:
             raise _cannot_save(error) from None
         except NewerDatabase:
             raise CannotSave("the database was written by a newer hoststand") from None
         with self._transaction() as connection:
             self._guest_book = GuestBook(connection)
             link_key = select(keys.c.secret).where(keys.c.name == "links")
-            self.link_key: bytes = connection.execute(link_key).scalar_one()
+            self.link_key: bytes = connection.scalar(link_key) or b""
+        if not self.link_key or not self._guest_book.hashes(""):
+            self.__exit__()
+            raise Damaged
         # The power may have gone between an erasure and the emptying of the log.
         self._log_holds_the_erased = not empty_the_log(self._connection)
 
@@ -67,14 +80,14 @@ class Store:
                     book = house.books[row.book]
                     book.load(read_record(book.record_type, row.fields))
                 except (KeyError, ValidationError):
-                    raise CannotSave(DAMAGED) from None
+                    raise Damaged from None
         house.guests.recall = self._recall_guest
         house.opt_outs.recall = self._recall_opt_out
 
     def answer_for(self, command_id: str) -> Answer | None:
         try:
             return find_answer(self._connection, command_id)
-        except DBAPIError as error:
+        except _FAILURES as error:
             raise _cannot_save(error) from None
 
     def commit(
@@ -115,8 +128,13 @@ class Store:
         return bool(causes)
 
     def _recall_guest(self, mobile: str) -> Guest | None:
-        with self._transaction():
-            return self._guest_book.guest(mobile)
+        """One whose record is damaged is taken for a stranger, so that they can still dine."""
+        try:
+            with self._transaction():
+                return self._guest_book.guest(mobile)
+        except Damaged:
+            self.met_a_damaged_guest = True
+            return None
 
     def _recall_opt_out(self, mobile: str) -> OptOut | None:
         with self._transaction():
@@ -124,13 +142,10 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        if self._connection.in_transaction():
-            yield self._connection
-            return
         try:
-            with self._connection.begin():
+            with nullcontext() if self._connection.in_transaction() else self._connection.begin():
                 yield self._connection
-        except DBAPIError as error:
+        except _FAILURES as error:
             raise _cannot_save(error) from None
 
 
@@ -139,10 +154,10 @@ def read_record(record_type: type[R], fields: str) -> R:
     return record
 
 
-def _cannot_save(error: DBAPIError) -> CannotSave:
-    code = getattr(error.orig, "sqlite_errorname", "")
-    damaged = code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-    return CannotSave(DAMAGED if damaged else str(error.orig))
+def _cannot_save(error: Exception) -> CannotSave:
+    cause = getattr(error, "orig", error)
+    code = getattr(cause, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return CannotSave(str(cause)) if code.startswith(_NOT_DAMAGE) else Damaged()
 
 
 def _adapter(record_type: type[Record]) -> TypeAdapter[Any]:

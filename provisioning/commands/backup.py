@@ -1,5 +1,6 @@
 """`hoststand backup`."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -23,10 +24,21 @@ def command(site: Path, database: Path, folder: Path | None, only_list: bool) ->
             for each in list_backups(folder):
                 click.echo(f"{each.path}  {each.path.stat().st_size / 1e6:.1f} MB")
             return
-        site_text = site.read_text("utf-8-sig") if site.is_file() else None
+        site_text = _site_text(site, database)
         click.echo(take_backup(database, folder, now, site_text))
         rotate(folder, now)
     except (BackupError, OSError, UnicodeDecodeError) as problem:
         raise click.ClickException(str(problem)) from None
     if site_text is None:
         click.echo(f"There is no site file at {site}, so this backup has none.", err=True)
+
+
+def _site_text(site: Path, database: Path) -> str | None:
+    """The one that a hub would start on, so that a damaged file does not reach the backups."""
+    from appliance.hub.site_file import SiteFile, last_good_beside
+    from appliance.site.reading import BadSite
+
+    if last_good_beside(database).is_file():
+        with suppress(BadSite):
+            return SiteFile(site, last_good_beside(database)).text
+    return site.read_text("utf-8-sig") if site.is_file() else None

@@ -28,6 +28,7 @@ def command(
     With no BACKUP named, a damaged database is mended: all that can still be read of it is kept,
     and the rest comes from the newest good backup.
     """
+    from appliance.hub.site_file import last_good_beside
     from appliance.site.reading import BadSite, parse_site
     from appliance.store.backups import BackupError, damage, folder_for, give_to_owner_of
     from appliance.store.restoring import restore, site_text_in
@@ -52,6 +53,8 @@ def command(
             site.parent.mkdir(parents=True, exist_ok=True)
             replace_file(site, old_site, mode=0o640)
             give_to_owner_of(site.parent, site)
+            # Beside a later copy, an earlier site file can look like one cut short.
+            last_good_beside(database).unlink(missing_ok=True)
     except (BackupError, BadSite, OSError) as error:
         raise click.ClickException(str(error)) from None
     _tell(restored, settings)
