@@ -23,7 +23,6 @@ def boot(evening, later, *, checked):
     evening.now += later
     evening.house.clock_checked = checked
     evening.replay.writer.apply(HubRestart(), evening.now)  # A script may not go back in time.
-    evening.replay.now = evening.now
 
 
 def correct_the_clock(evening, by):
