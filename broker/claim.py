@@ -84,7 +84,7 @@ class Claim:
 
     def _on_message(self, client: mqtt.Client, userdata: object, message: mqtt.MQTTMessage) -> None:
         if message.topic != self._topic:
-            self._hear_another(message.topic, message.payload)
+            self._hear_another(message.topic, bytes(message.payload))
         elif not message.payload:
             self._publish()  # An old connection that died unnoticed has left its will.
         elif not (message.retain or self.held.is_set() or self.gave_way_to):
