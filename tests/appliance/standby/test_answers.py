@@ -157,3 +157,16 @@ def test_the_host_calls_a_winner_whose_confirmation_failed(batch):
     batch.text("ada", "yes")
     batch.do("text.failed", to=batch.mobile("ada"), code=30003)
     assert "(312) 555-0100" in batch.alerts("winner_untold")[0].message
+
+
+def test_an_offer_that_ran_out_in_an_outage_stands_until_the_host_answers(in_turn):
+    in_turn.link_down()
+    in_turn.wait(minutes=15)
+    in_turn.link_up()
+    in_turn.wait(minutes=5)
+    assert in_turn.holding_offers() == ["ada"]
+
+    in_turn.do("alert.dismiss", alert=in_turn.alerts("offer_unheard")[0].id)
+    in_turn.wait(minutes=1)
+
+    assert in_turn.holding_offers() == ["bo"]
