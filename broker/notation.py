@@ -38,6 +38,10 @@ COLOURS = {
 """Each tone's ink, and a background on which that reads well."""
 
 
+WALK_IN = "Walk-in"
+"""The name of a party that gave none."""
+
+
 def time_of_day(moment: dt.time | dt.datetime, country: str, *, brief: bool = False) -> str:
     """Give it in the restaurant's zone."""
     if country not in TWELVE_HOUR_COUNTRIES:

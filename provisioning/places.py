@@ -41,12 +41,17 @@ def backups_folder(callback: Callback) -> Callback:
 
 
 def site_at(path: Path) -> "Site":
-    from appliance.site.reading import BadSite, read_site
+    from appliance.site.reading import BadSite, parse_site, read_site_text
+    from appliance.site.warnings import warnings_in
 
     try:
-        return read_site(path)
+        text = read_site_text(path)
+        site = parse_site(text, str(path))
     except BadSite as problem:
         raise Unusable(str(problem)) from None
+    for warning in warnings_in(site, text):
+        click.echo(f"Warning: {path}: {warning}", err=True)
+    return site
 
 
 @contextmanager

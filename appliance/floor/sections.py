@@ -1,5 +1,7 @@
 """Which parts of the room are in use, and who serves them."""
 
+from collections.abc import Container
+
 from appliance.floor.model import Section, Table
 from appliance.floor.tables import change, describe, table_for
 from appliance.house import House
@@ -45,8 +47,9 @@ def set_section(house: House, command: SectionSet) -> None:
     offer_undo(house, label, about=f"section {section.id}")
 
 
-def tables_in_use_missing_from(house: House, site: Site) -> list[str]:
-    return [table.id for table in house.tables if table.party and table.id not in site.table]
+def tables_in_use_missing_from(house: House, site: Site, renamed: Container[str] = ()) -> list[str]:
+    in_use = (table.id for table in house.tables if table.party)
+    return [name for name in in_use if name not in site.table or name in renamed]
 
 
 def match_floor_to_site(house: House) -> None:

@@ -3,17 +3,25 @@
 from datetime import time
 
 from appliance.guests.model import Guest
+from appliance.guests.rules import ask_if_it_is_them
 from appliance.house import House
 from appliance.outbox.texts import opt_out
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.undo import offer_undo
 from appliance.site.hours import instant
 from appliance.waitlist.telling import read_mobile
-from broker.messages.guests import GuestEdit, GuestEntry, GuestImport, GuestWithdraw, Imported
+from broker.messages.guests import (
+    GuestEdit,
+    GuestEntry,
+    GuestImport,
+    GuestSeen,
+    GuestWithdraw,
+    Imported,
+)
 
 MAX_NOTE_CHARACTERS = 500
 
-_EDITABLE = {"name", "vip", "notes", "preferred_server"}
+_EDITABLE = {"name": "name", "vip": "VIP mark", "notes": "notes", "preferred_server": "server"}
 _NOON = time(12)
 
 rules = Rulebook()
@@ -23,14 +31,34 @@ rules = Rulebook()
 def edit(house: House, command: GuestEdit) -> None:
     mobile = read_mobile(house, command.mobile)
     guest = house.guests.get(mobile)
+    given = command.model_dump(include=set(_EDITABLE), exclude_none=True)
     if guest is None:
+        if command.seen and command.seen.name:
+            raise Refused(f"{command.seen.name} has been erased since you opened this.")
         if command.name is None:
             raise Refused("That number is not in the guest book. Give a name to add it.")
         guest = house.guests.add(Guest(id=mobile, name=command.name, last_seen=house.now))
         guest.leapt_seconds = house.clock.leapt_seconds
-    for name, value in command.model_dump(include=_EDITABLE, exclude_none=True).items():
+    elif command.seen is not None:
+        if command.seen.name is None:
+            ask_if_it_is_them(house, mobile, given.pop("name", guest.name))
+        given = _their_own_changes(house, guest, command.seen, given)
+    for name, value in given.items():
         setattr(guest, name, value)
     offer_undo(house, f"Edited {guest.name} in the guest book", about=mobile)
+
+
+def _their_own_changes(
+    house: House, guest: Guest, seen: GuestSeen, given: dict[str, object]
+) -> dict[str, object]:
+    changes = {name: value for name, value in given.items() if value != getattr(seen, name)}
+    for name, value in changes.items():
+        if (now := getattr(guest, name)) not in (value, getattr(seen, name)):
+            what = f"the {_EDITABLE[name]} to “{now}”"
+            doubt(
+                house, f"Someone else has changed {what} since you opened this. Yours replaces it."
+            )
+    return changes
 
 
 @rules.on(GuestWithdraw)

@@ -1,12 +1,17 @@
 """What the guest book learns from each visit."""
 
+import re
+import unicodedata
+from itertools import filterfalse
+
 from appliance.guests.model import Guest
 from appliance.house import House
-from appliance.rulebook import Rulebook
+from appliance.rulebook import Rulebook, doubt
 from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import say
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.vocabulary import Language, Source
+from broker.notation import WALK_IN, count
 
 ASKED_FOR_IT = "No form: they texted or called, and asked for a place."
 
@@ -14,17 +19,44 @@ rules = Rulebook()
 
 
 def meet(house: House, mobile: str, name: str, language: Language, *, in_person: bool) -> Guest:
-    """Giving a mobile is consent for this visit. Only staff can rename a guest whom we know."""
+    """Giving a mobile is consent for this visit. A visit never renames a guest whom we know."""
     guest = house.guests.get(mobile) or house.guests.add(
         Guest(id=mobile, name=name, last_seen=house.now)
     )
-    if in_person:
+    if in_person and guest.name == WALK_IN:
         guest.name = name
     guest.language, guest.last_seen = language, house.now
     guest.leapt_seconds = house.clock.leapt_seconds
     guest.consent_at = house.now
     guest.consent_wording = _what_they_agreed_to(house, mobile, language, in_person=in_person)
     return guest
+
+
+def ask_if_it_is_them(house: House, mobile: str | None, name: str) -> None:
+    """Another name with a known number is a slip in the number, or somebody using their phone."""
+    guest = house.guests.get(mobile)
+    if guest is None or WALK_IN in (name, guest.name):
+        return
+    shorter, longer = sorted((_words(name), _words(guest.name)), key=len)
+    if not shorter <= longer:
+        visits = f" ({count(guest.visits, 'visit')})" if guest.visits else ""
+        doubt(
+            house,
+            f"Is this {guest.name}? The guest book has that number as {guest.name}{visits}, "
+            f"not {name}, and will keep that name.",
+        )
+
+
+def correct_name(house: House, mobile: str | None, was: str, name: str) -> None:
+    """Where all that we know of a guest is a name that staff have just put right."""
+    guest = house.guests.get(mobile)
+    if guest and guest.name == was and not (guest.visits or guest.vip or guest.notes):
+        guest.name = name
+
+
+def _words(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return set(re.findall(r"\w+", "".join(filterfalse(unicodedata.combining, letters))))
 
 
 def _what_they_agreed_to(house: House, mobile: str, language: Language, *, in_person: bool) -> str:

@@ -24,6 +24,7 @@ from appliance.quoting.giving_way import GaveWay, give_way_if_asked, giving_way_
 from appliance.shift.deadlines import DeadlineDue, next_due
 from appliance.shift.running import SiteLoaded
 from appliance.site.reading import BadSite, parse_site
+from appliance.site.renames import renames_between
 from appliance.writer import CannotSave, Ledger, Writer
 from broker import topics
 from broker.accounts import Kind, objection
@@ -31,7 +32,7 @@ from broker.logs import log_failure
 from broker.messages.base import MAX_ID_CHARACTERS, Answer, Command, Query
 from broker.messages.opening import WelcomeAsk, WelcomeTry
 from broker.messages.parsing import NotACommand, parse_command, read_object
-from broker.messages.shift import ClockJump, HubRestart, SiteAsk, SiteReplace, SiteText
+from broker.messages.shift import ClockJump, HubRestart, Renames, SiteAsk, SiteReplace, SiteText
 from broker.messages.texts import LinkDown, LinkPolled, LinkUp, TextDeferred
 from broker.presence import Check
 
@@ -283,20 +284,21 @@ class Hub:
         if command.digest != self._site_file.digest:
             return "Someone else has just changed the settings. Look at them, and try again."
         try:
-            self._adopt_site(command.text, write=True)
+            self._adopt_site(command.text, write=True, stated=command.renamed)
         except BadSite as problem:
             return str(problem)
         return ""
 
-    def _adopt_site(self, text: str, *, write: bool) -> None:
+    def _adopt_site(self, text: str, *, write: bool, stated: Renames | None = None) -> None:
         site = parse_site(text)
-        if in_use := tables_in_use_missing_from(self.house, site):
+        renamed = renames_between(self.house.site, site, stated)
+        if in_use := tables_in_use_missing_from(self.house, site, renamed.tables):
             raise BadSite(f"Table {in_use[0]} is in use, so it cannot be removed or renamed yet")
         if write:
             self._site_file.write(text)
         self._site_file.adopt(text, site)
         self.house.site = site
-        self._owed.append(SiteLoaded())
+        self._owed.append(SiteLoaded(renamed=renamed))
         self._catch_up()
         self._publish_settings()
 

@@ -1,4 +1,4 @@
-"""The nine reports, by the names that the command line and the staff web's addresses use."""
+"""The reports, by the names that the command line and the staff web's addresses use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from appliance.reports.covers import covers, covers_headline
 from appliance.reports.figures import Report
 from appliance.reports.gaps import table_gaps
 from appliance.reports.losses import no_shows, walk_aways, walk_aways_headline
+from appliance.reports.no_shows import booked_no_shows, no_shows_by_day
 from appliance.reports.quotes import quotes, quotes_headline
 from appliance.reports.reach import phone_calls, preferences, sources
 from appliance.reports.selection import Selection
@@ -35,6 +36,8 @@ def catalogue(settings: ReportSettings) -> dict[str, Entry]:
         "walk-aways": Entry("Walk-aways", walk_aways, walk_aways_headline),
         "table-gaps": Entry("Table gaps", table_gaps),
         "no-shows": Entry("No-shows", no_shows),
+        "no-shows-by-day": Entry("No-shows by day", no_shows_by_day),
+        "booked-no-shows": Entry("Booked no-shows", booked_no_shows),
         "sources": Entry("Remote joins", sources),
         "calls": Entry("Calls", phone_calls),
         "standby": Entry("Standby", standby),

@@ -17,7 +17,7 @@ from appliance.reports.figures import (
     percent,
     service_name,
 )
-from appliance.reports.selection import EVERY_SIZE, Selection
+from appliance.reports.selection import Selection
 from appliance.reports.settings import ReportSettings
 from appliance.store.history_tables import visits
 
@@ -34,14 +34,21 @@ class _Service:
     baseline: int | None = None
     at_tables: Counter[date] = field(default_factory=Counter)
     at_bar: Counter[date] = field(default_factory=Counter)
+    under_way: date | None = None
 
     @property
     def days(self) -> list[date]:
-        return sorted({*self.at_tables, *self.at_bar})
+        """Those that have finished. Part of a service cannot be held against a whole one."""
+        return sorted({*self.at_tables, *self.at_bar} - {self.under_way})
+
+    def finished(self, covers: Counter[date]) -> int:
+        return sum(covers[day] for day in self.days)
 
     def average(self) -> Row:
         held = len(self.days)
-        seated, bar = (round(each.total() / held, 1) for each in (self.at_tables, self.at_bar))
+        seated, bar = (
+            round(self.finished(each) / held, 1) for each in (self.at_tables, self.at_bar)
+        )
         values = (seated, self.baseline, bar, held)
         aside = counted(held, "service", "services")
         return Row(service_name(self.name), values, against(seated, self.baseline), aside)
@@ -66,9 +73,9 @@ def covers(history: Connection, selection: Selection, settings: ReportSettings) 
     averages = Figure(
         "Average covers per service",
         (*_AGAINST_BASELINE, Measure("Services")),
-        tuple(service.average() for service in services),
+        tuple(service.average() for service in services if service.days),
         target=1,
-        note="Bar covers are counted apart, and not against the baseline.",
+        note="Of finished services. Bar covers are counted apart, and not against the baseline.",
     )
     return Report(
         _headline(services),
@@ -97,12 +104,14 @@ def _services(
     )
     services: defaultdict[str, _Service] = defaultdict(_Service)
     for day, name, at_bar, seated in history.execute(query):
-        (services[name].at_bar if at_bar else services[name].at_tables)[day] = seated
-    for name, service in services.items():
+        service = services[name.casefold()]
         service.name = name
-        # A baseline is for a whole service, so some party sizes alone cannot be held against it.
-        if selection.sizes == EVERY_SIZE:
-            service.baseline = settings.baseline_for(name)
+        (service.at_bar if at_bar else service.at_tables)[day] += seated
+        if selection.under_way == (day, name):
+            service.under_way = day
+    if selection.is_of_whole_services:
+        for service in services.values():
+            service.baseline = settings.baseline_for(service.name)
     return [services[name] for name in sorted(services)]
 
 
@@ -114,11 +123,15 @@ def _headline(services: list[_Service]) -> str:
     if at_bar := sum(service.at_bar.total() for service in services):
         headline += f" and {at_bar:,} at the bar"
     expected = sum(len(service.days) * (service.baseline or 0) for service in services)
+    unfinished = next((service for service in services if service.under_way), None)
     if not expected:
-        return f"{headline}."
-    compared = sum(service.at_tables.total() for service in services if service.baseline)
+        return f"{headline}{' so far' if unfinished else ''}."
+    compared = sum(each.finished(each.at_tables) for each in services if each.baseline)
     change = round(100 * (compared / expected - 1))
     side = f"{abs(change)}% {'above' if change > 0 else 'below'}" if change else "level with"
+    if unfinished:
+        still_on = f"Today's {unfinished.name} is under way"
+        return f"{headline} so far. {still_on}; finished services are {side} the baseline."
     return f"{headline}: {side} the baseline."
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from appliance.reports.figures import (
     PARTIES,
@@ -35,6 +35,8 @@ REASONS = {
 _WALKED_AWAY = visits.c.stage == Stage.WALKED_AWAY
 # A party that is still waiting has neither stayed nor left.
 _DECIDED = visits.c.stage.in_((Stage.SEATED, Stage.COMPLETED, Stage.WALKED_AWAY, Stage.NO_SHOW))
+WAS_TOLD = visits.c.notified_at.is_not(None) & _DECIDED
+NOBODY_WAS_TOLD = "No party was told that its table was ready."
 _WALK_AWAY_MEASURES = (
     Measure("Walk-away rate", Unit.PERCENT),
     Measure("Walked away"),
@@ -80,22 +82,34 @@ def patience(by_quote: dict[int | None, Leaving]) -> str | None:
 
 
 def walk_aways_headline(history: Connection, selection: Selection) -> str:
-    return _headline(leaving_by_quote(history, selection))
+    return _headline(history, selection, leaving_by_quote(history, selection))
 
 
-def _headline(by_quote: dict[int | None, Leaving]) -> str:
+def _left_out(
+    history: Connection, selection: Selection, which: ColumnElement[bool], why: str
+) -> str:
+    """A night's summary counts these too, so a report that does not must say so."""
+    count = history.scalar(select(func.count()).where(selection.covers(visits), which))
+    return f" Not counted: {count:,} {why}." if count else ""
+
+
+def _headline(
+    history: Connection, selection: Selection, by_quote: dict[int | None, Leaving]
+) -> str:
+    why = "who left with a booking or a table, and so never queued"
+    others = _left_out(history, selection, _WALKED_AWAY & ~visits.c.waited, why)
     everyone = Leaving.of_all(by_quote.values())
     if not everyone.parties:
-        return "No party waited for a table."
+        return f"No party waited for a table.{others}"
     share = f"{out_of(everyone.left, everyone.parties, 'of waiting parties walked away')}."
-    return " ".join(filter(None, (share, patience(by_quote))))
+    return " ".join(filter(None, (share, patience(by_quote)))) + others
 
 
 def walk_aways(history: Connection, selection: Selection) -> Report:
     by_quote = leaving_by_quote(history, selection)
     parties = Leaving.of_all(by_quote.values()).parties
     if not parties:
-        return Report(_headline(by_quote))
+        return Report(_headline(history, selection, by_quote))
     stayed_for = minutes_between(visits.c.joined_at, visits.c.ended_at)
     walked = (selection.covers(visits), visits.c.waited, _WALKED_AWAY)
     by_reason = spreads(history, stayed_for, visits.c.leave_reason, *walked)
@@ -118,7 +132,7 @@ def walk_aways(history: Connection, selection: Selection) -> Report:
         for reason, label in REASONS.items()
     )
     return Report(
-        _headline(by_quote),
+        _headline(history, selection, by_quote),
         (
             Figure("Walk-aways, by the quote given", _WALK_AWAY_MEASURES, tuple(quote_rows)),
             Figure("Walk-aways, by reason", _WALK_AWAY_MEASURES, tuple(reason_rows)),
@@ -133,13 +147,15 @@ def no_shows(history: Connection, selection: Selection) -> Report:
             func.count().filter(visits.c.stage == Stage.NO_SHOW),
             func.count(),
         )
-        .where(selection.covers(visits), visits.c.notified_at.is_not(None), _DECIDED)
+        .where(selection.covers(visits), WAS_TOLD)
         .group_by(visits.c.grace_minutes)
         .order_by(visits.c.grace_minutes)
     )
     by_grace = history.execute(query).all()
+    never_told = (visits.c.stage == Stage.NO_SHOW) & visits.c.notified_at.is_(None)
+    untold = _left_out(history, selection, never_told, "marked as a no-show before being told")
     if not by_grace:
-        return Report("No party was told that its table was ready.")
+        return Report(NOBODY_WAS_TOLD + untold)
     missed, told = (sum(row[column] for row in by_grace) for column in (1, 2))
     figure = Figure(
         "No-shows, by grace period",
@@ -148,6 +164,6 @@ def no_shows(history: Connection, selection: Selection) -> Report:
         note="A no-show that the host put back does not count.",
     )
     return Report(
-        f"{out_of(missed, told, 'of parties told that their table was ready never came')}.",
+        f"{out_of(missed, told, 'of parties told that their table was ready never came')}.{untold}",
         (figure,),
     )

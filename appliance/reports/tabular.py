@@ -37,7 +37,7 @@ def night_as_text(night: Night) -> str:
 
 def as_text(title: str, report: Report) -> str:
     paragraphs = [f"{title}\n{'=' * len(title)}\n{report.headline}"]
-    paragraphs += ("\n".join(_figure_lines(figure)) for figure in report.figures)
+    paragraphs += ("\n".join(_figure_lines(figure)) for figure in report.figures if figure.rows)
     return "\n\n".join(paragraphs)
 
 

@@ -4,14 +4,15 @@ from datetime import timedelta
 
 from appliance.house import House
 from appliance.reservations.book import due_from, expected, held_until, move
-from appliance.reservations.model import Standing
+from appliance.reservations.model import EXPECTED, Reservation, Standing
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
+from appliance.site.hours import business_day
 from appliance.wording.catalogue import clock_time
 from broker.messages.kinds import AlertKind
-from broker.messages.reservations import ReservationRestore, ReservationsChanged
+from broker.messages.reservations import BookingEnded, ReservationRestore, ReservationsChanged
 from broker.messages.shift import ClockJumped, DayClosed, SiteChanged
 from broker.messages.tables import TableChanged
 from broker.messages.vocabulary import Audience, TableState
@@ -80,3 +81,17 @@ def forget_the_past(house: House, event: DayClosed) -> None:
     for reservation in house.reservations:
         if reservation.starts < house.now - KEPT_AFTER_STARTING:
             house.reservations.discard(reservation.id)
+            came = _came(house, reservation)
+            if came or (reservation.standing in EXPECTED and not reservation.missing):
+                house.emit(
+                    BookingEnded(starts=reservation.starts, size=reservation.size, came=came)
+                )
+
+
+def _came(house: House, reservation: Reservation) -> bool:
+    """They may have joined the list from their phone, and said nothing of a booking."""
+    if reservation.standing not in EXPECTED or reservation.mobile is None:
+        return reservation.standing is Standing.ARRIVED
+    day = business_day(house.site, reservation.starts)
+    seated = (party for party in house.parties if party.seated_at and party.day == day)
+    return any(party.mobile == reservation.mobile for party in seated)

@@ -42,6 +42,8 @@ class Shift(Record):
     pace_minutes: int = 0
     paused: bool = False
     host_name: str = ""
+    staff: tuple[str, ...] = ()
+    """As the site file last had them, to notice who has been taken out of it."""
     link_up: bool = True
     link_problem: str = ""
     link_cause: str = "No internet"

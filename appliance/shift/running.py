@@ -7,9 +7,17 @@ from appliance.house import House
 from appliance.rulebook import Rulebook
 from appliance.shift.deadlines import find_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
+from appliance.shift.renaming import follow_the_site
 from appliance.shift.undo import offer_undo
 from broker.messages.base import Command
-from broker.messages.shift import ClockJumped, DayClosed, ShiftChanged, ShiftSet, SiteChanged
+from broker.messages.shift import (
+    ClockJumped,
+    DayClosed,
+    Renames,
+    ShiftChanged,
+    ShiftSet,
+    SiteChanged,
+)
 from broker.messages.traits import (
     Traits,
 )
@@ -22,6 +30,7 @@ class SiteLoaded(Command):
 
     traits = Traits(moves_estimates=True)
     type: str = "site.loaded"
+    renamed: Renames = Renames()
 
 
 @rules.on(ShiftSet)
@@ -44,6 +53,7 @@ def set_shift(house: House, command: ShiftSet) -> None:
 
 @rules.on(SiteLoaded)
 def adopt_site(house: House, command: SiteLoaded) -> None:
+    follow_the_site(house, command.renamed)
     match_floor_to_site(house)
     expect_the_end_of_the_day(house, command)
     house.emit(SiteChanged())

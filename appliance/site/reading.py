@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from appliance.site.mistakes import in_plain_words
 from appliance.site.schema import Site
 from appliance.site.values import did_you_mean
 from appliance.wording.catalogue import wording_mistakes
@@ -17,7 +18,9 @@ Place = Sequence[str | int]
 
 
 class BadSite(ValueError):
-    pass
+    place: Place = ()
+    why = ""
+    """Without the place, for a form that can point at it."""
 
 
 def read_site(path: Path) -> Site:
@@ -49,7 +52,9 @@ def parse_site(text: str, file_name: str = "site file") -> Site:
     else:
         mistake = next(_contradictions(site), None)
     if mistake is not None:
-        raise BadSite(f"{file_name}: {_name_the_place(written, mistake[0])}: {mistake[1]}")
+        problem = BadSite(f"{file_name}: {name_the_place(written, mistake[0])}: {mistake[1]}")
+        problem.place, problem.why = mistake
+        raise problem
     return site
 
 
@@ -68,8 +73,8 @@ def _first_mistake(error: ValidationError) -> tuple[Place, str]:
     if mistake["type"] == "model_type":
         return place, "this must be a table of keys"
     if mistake["type"] == "value_error":
-        return place, mistake["msg"].removeprefix("Value error, ")
-    return place, f"{mistake['msg']}, not {str(mistake['input'])[:40]!r}".replace("Input", "this")
+        return place, in_plain_words(mistake)
+    return place, f"{in_plain_words(mistake)}, not {str(mistake['input'])[:40]!r}"
 
 
 def _keys_at(place: Place) -> list[str]:
@@ -87,7 +92,7 @@ def _fields_of(annotation: Any) -> dict[str, Any]:
     return {}
 
 
-def _name_the_place(written: dict[str, Any], place: Place) -> str:
+def name_the_place(written: dict[str, Any], place: Place) -> str:
     table, *rest = place
     heading = f"[{table}]"
     if rest and isinstance(rest[0], int):
@@ -108,7 +113,7 @@ def _contradictions(site: Site) -> Iterator[tuple[Place, str]]:
         names = [entry.name.casefold() for entry in entries]
         for index, name in enumerate(names):
             if name in names[:index]:
-                why = f"duplicate: number {names.index(name) + 1} already has this name"
+                why = f'duplicate: "{entries[names.index(name)].name}" is already there'
                 yield (heading, index, "name"), why
     for place, name in _tables_referred_to(site):
         if name not in site.table:

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from appliance.guests.rules import meet
+from appliance.guests.rules import ask_if_it_is_them, meet
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
 from appliance.reservations.allergies import together
@@ -66,6 +66,8 @@ def request_standby(house: House, command: StandbyRequest) -> None:
     _replace_their_earlier_ones(house, request)
     house.requests.add(request)
     house.emit(StandbyMoved(request=request.id, stage=request.stage))
+    if not command.source.remote:
+        ask_if_it_is_them(house, mobile, request.name)
     meet(house, mobile, request.name, language, in_person=not command.source.remote)
     move(house, request, StandbyStage.ON_STANDBY)
     _confirm(house, request)

@@ -15,12 +15,14 @@ from appliance.house import House
 from appliance.site.hours import business_day, service_of
 from appliance.store import prepared
 from appliance.store.guest_book import plain
-from appliance.store.history_tables import alias, calls, moments, slots, visits
+from appliance.store.history_tables import alias, bookings, calls, moments, slots, visits
 from appliance.store.moments import moments_in
 from appliance.waitlist.model import Party
 from broker.messages.base import Command, Event
 from broker.messages.conversation import CallAnswered, CallTurn, RatingGiven
 from broker.messages.parties import PartyJoined, PartyRemoved
+from broker.messages.reservations import BookingEnded
+from broker.messages.shift import ServiceRenamed
 from broker.messages.standby import SlotClosed
 from broker.messages.vocabulary import Source, Stage, TableKind
 
@@ -57,9 +59,14 @@ def write_history(
                 connection.execute(_CHANGE_VISIT, {"visit": visit["id"], **rated})
             case CallAnswered():
                 row = {"call": alias(event.call), "joined": False, **_when(house, house.now)}
-                connection.execute(insert(calls), row)
+                connection.execute(insert(calls), row | {"answered_at": _seconds(house.now)})
             case SlotClosed():
                 _save_slot(connection, house, event)
+            case BookingEnded():
+                row = {"size": event.size, "starts_at": _seconds(event.starts), "came": event.came}
+                connection.execute(insert(bookings), row | _when(house, event.starts))
+            case ServiceRenamed():
+                _rename_service(connection, event)
     if joined and isinstance(command, CallTurn):
         this_call = calls.c.call == alias(command.call)
         connection.execute(update(calls).where(this_call).values(joined=True))
@@ -138,7 +145,8 @@ def _seating(house: House, party: Party, before: Fields) -> Fields:
     if party.seated_at is None:
         return dict.fromkeys(("tables", *_WHERE_THEY_SAT, *_WHO_MADE_ROOM)) | {"at_bar": False}
     row: Fields = {} if before.get("seated_at") else _who_made_room(house, party)
-    if tables != before.get("tables"):
+    # Once they have left, only an edit of the floor plan changes their tables.
+    if tables != before.get("tables") and before.get("stage") != Stage.COMPLETED:
         section = house.sections.get(specs[0].section) if specs else None
         row["tables"] = tables
         row["section"] = section.id if section else None
@@ -193,6 +201,14 @@ def _save_slot(connection: Connection, house: House, event: SlotClosed) -> None:
             "filled_at": _seconds(house.now) if event.outcome == "filled" else None,
         }
         connection.execute(insert(slots), row | _when(house, event.starts))
+
+
+def _rename_service(connection: Connection, event: ServiceRenamed) -> None:
+    """The one write that reads all the history, and only when a manager asks for it."""
+    for table in (visits, calls, slots, bookings):
+        connection.execute(
+            update(table).where(table.c.service == event.was), {"service": event.name}
+        )
 
 
 def _when(house: House, moment: datetime) -> Fields:

@@ -78,6 +78,7 @@ calls = Table(
     Column("weekday", Integer, nullable=False),
     Column("service", Text, nullable=False),
     Column("joined", Boolean, nullable=False),
+    Column("answered_at", Integer),
     Index("calls_by_day", "day"),
     Index("calls_by_call", "call"),
 )
@@ -96,6 +97,19 @@ slots = Table(
     Column("filled_at", Integer),
     Index("slots_by_day", "day"),
     Index("slots_by_slot", "slot"),
+)
+
+bookings = Table(
+    "bookings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("day", Date, nullable=False),
+    Column("weekday", Integer, nullable=False),
+    Column("service", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("starts_at", Integer, nullable=False),
+    Column("came", Boolean, nullable=False),
+    Index("bookings_by_day", "day"),
 )
 
 script_lines = Table(

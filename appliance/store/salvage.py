@@ -1,11 +1,11 @@
 """Reading what can still be read of a database, which may be damaged."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Column, MetaData, Table
 
 from appliance.store.guest_book import OPT_OUT_KEY
 from appliance.store.history_tables import moments
@@ -19,6 +19,18 @@ PASS_OVER_BAD_ENTRIES = "PRAGMA writable_schema = ON"
 """Without it, one bad byte in the schema hides every table."""
 
 Rows = list[tuple[Any, ...]]
+
+
+def as_they_are_in(source: sqlite3.Connection, tables: Iterable[Table]) -> Iterator[Table]:
+    """A database from before a migration lacks some tables and columns, and has lost nothing."""
+    for table in tables:
+        described = _all(source, f"PRAGMA table_info({table.name})")
+        # Every database has had `visits`, so one without it has lost its schema.
+        lost = described is None or not _all(source, "PRAGMA table_info(visits)")
+        if lost or len(described or ()) == len(table.c):
+            yield table
+        elif described:
+            yield Table(table.name, MetaData(), *(Column(row[1]) for row in described))
 
 
 def copy_whole(source: sqlite3.Connection, target: sqlite3.Connection, table: Table) -> bool:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from appliance.floor.fit import fits_a_free_table
 from appliance.floor.sitting import seat
 from appliance.floor.tables import bar_has_room
-from appliance.guests.rules import meet
+from appliance.guests.rules import ask_if_it_is_them, meet
 from appliance.house import LONG_AGO, House
 from appliance.outbox.texts import queue_text
 from appliance.quoting.quotes import quote_for
@@ -69,6 +69,8 @@ def join(house: House, command: PartyJoin, *, at_position: int | None = None) ->
     if why is not None:
         return _offer_standby_instead(house, party, why)
 
+    if command.source is not Source.RESERVATION and not command.source.remote:
+        ask_if_it_is_them(house, mobile, party.name)
     party = _enter(house, party, inquiry)
     if at_position is not None and not command.tables:
         put_at(house, party, at_position)

@@ -2,7 +2,7 @@
 
 from appliance.floor.fit import seats_at
 from appliance.floor.servers import brief_the_server
-from appliance.guests.rules import meet, record_marketing_consent
+from appliance.guests.rules import ask_if_it_is_them, correct_name, meet, record_marketing_consent
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
 from appliance.outbox.tickets import keep_the_kitchen_told
@@ -91,6 +91,7 @@ def note(house: House, command: PartyNote) -> None:
 @rules.on(PartyEdit)
 def edit(house: House, command: PartyEdit) -> None:
     party = party_for(house, command, *IN_LINE, Stage.SEATED)
+    was_called, had_mobile = party.name, party.mobile
     party.name = command.name or party.name
     party.language = command.language or party.language
     if command.size is not None and command.size != party.size:
@@ -99,6 +100,10 @@ def edit(house: House, command: PartyEdit) -> None:
             tell_the_quote(house, party)
     if command.mobile is not None:
         _change_mobile(house, party, read_mobile(house, command.mobile) if command.mobile else None)
+    if party.mobile == had_mobile:
+        correct_name(house, party.mobile, was_called, party.name)
+    else:
+        ask_if_it_is_them(house, party.mobile, party.name)
     if party.mobile is not None:
         meet(house, party.mobile, party.name, party.language, in_person=True)
     given = [name for name in ("name", "mobile", "language") if getattr(command, name) is not None]

@@ -13,6 +13,7 @@ from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
+from appliance.site.schema import Site
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.waitlist.stages import (
     line,
@@ -31,9 +32,9 @@ from appliance.waitlist.telling import (
     offer_correction,
     text_party,
     why_texts_fail,
-    words,
 )
 from appliance.waitlist.waiting import watch_the_promise
+from appliance.wording.catalogue import say
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
@@ -42,7 +43,7 @@ from broker.messages.parties import (
     PartyResend,
     PartyUnready,
 )
-from broker.messages.vocabulary import Audience, Stage, TableState
+from broker.messages.vocabulary import Audience, Language, Stage, TableState
 from broker.segments import count_segments, in_gsm_if_possible
 
 READY_TEXT_MINUTES = 60
@@ -135,13 +136,17 @@ def grace_minutes_left(house: House, party: Party) -> int:
 
 
 def _ready_words(house: House, party: Party) -> str:
-    values = {
-        "host": house.host_name or words(house, party, "the_host"),
-        "minutes": grace_minutes_left(house, party),
-    }
-    body = words(house, party, "ready", **values)
+    return ready_text(house.site, party.language, house.host_name, grace_minutes_left(house, party))
+
+
+def ready_text(site: Site, language: Language, host: str, minutes: int) -> str:
+    """One segment arrives soonest. But a house's own words never give way to our short ones."""
+    values = {"host": host or say(site, "the_host", language), "minutes": minutes}
+    body, own = say(site, "ready", language, **values), site.wording.get(language, {})
     fits = count_segments(in_gsm_if_possible(body)) == 1
-    return body if fits else words(house, party, "ready_short", **values)
+    if fits or (own.get("ready") and not own.get("ready_short")):
+        return body
+    return say(site, "ready_short", language, **values)
 
 
 def warn_of_access_need(house: House, party: Party) -> None:

@@ -19,6 +19,11 @@ from broker.messages.vocabulary import Role
 class Refused(Exception):
     """What was asked for was not done. The message is for the person who asked."""
 
+    def __init__(self, reason: str = "", field: str = "") -> None:
+        super().__init__(reason)
+        self.field = field
+        """The name of the box that it is about, if it is about one."""
+
 
 class Questioned(Refused):
     """It will be done if they send the form again, with `sure`."""

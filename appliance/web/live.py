@@ -10,7 +10,7 @@ from flask import Response, get_flashed_messages, jsonify, render_template, requ
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
-from appliance.web.hub import Questioned
+from appliance.web.hub import Questioned, Refused
 from appliance.web.office import board, office
 from broker.logs import log_failure
 from broker.spreadsheet import MAX_FILE_BYTES
@@ -47,6 +47,8 @@ def refused(error: Exception) -> ResponseReturnValue:
         return jsonify(reason=str(error), question=True), 409
     if isinstance(error, Questioned):
         return render_template("question.html", question=str(error)), 409
+    if isinstance(error, Refused) and error.field and _by_script():
+        return jsonify(reason=str(error), field=error.field), 409
     return _trouble("That was not done", str(error), 409)
 
 

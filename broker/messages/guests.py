@@ -22,6 +22,15 @@ class GuestAsk(Query):
     mobile: TypedNumber
 
 
+class GuestSeen(Message):
+    """What a form showed. With no name, it showed that the number was not in the book."""
+
+    name: Name | None = None
+    vip: bool = False
+    notes: Note = ""
+    preferred_server: Note = ""
+
+
 class GuestEdit(Command):
     """None leaves a field alone. With a name, it can add a guest whom we do not know."""
 
@@ -32,6 +41,8 @@ class GuestEdit(Command):
     vip: bool | None = None
     notes: Note | None = None
     preferred_server: Note | None = None
+    seen: GuestSeen | None = None
+    """With it, only what differs from it is changed, so that two people's edits both stand."""
 
 
 class GuestWithdraw(Command):

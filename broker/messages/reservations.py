@@ -137,6 +137,15 @@ class ReservationMoved(Event):
     """The id under which we knew this booking until now."""
 
 
+class BookingEnded(Event):
+    """Its night has closed, and it was not cancelled."""
+
+    type: str = "reservation.ended"
+    starts: datetime
+    size: int
+    came: bool
+
+
 class ReservationsChanged(Event):
     """Once for a whole batch of changes, and whenever a reservation falls due."""
 

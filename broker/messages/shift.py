@@ -46,6 +46,15 @@ class SiteText(Message):
     digest: str
 
 
+class Renames(Message):
+    """New names, by the old."""
+
+    tables: dict[Name, Name] = Field(default_factory=dict)
+    sections: dict[Name, Name] = Field(default_factory=dict)
+    services: dict[Name, Name] = Field(default_factory=dict)
+    staff: dict[Name, Name] = Field(default_factory=dict)
+
+
 class SiteReplace(Command):
     """The whole new site file. Refused if it is wrong, or the file has changed since `digest`."""
 
@@ -53,6 +62,8 @@ class SiteReplace(Command):
     type: str = "site.replace"
     text: Annotated[str, StringConstraints(max_length=MAX_SITE_FILE_CHARACTERS)]
     digest: Id
+    renamed: Renames | None = None
+    """Without it, the hub works them out as it does for an edit by hand."""
 
 
 class ClockTick(Command):
@@ -92,6 +103,12 @@ class DayClosed(Event):
 
 class SiteChanged(Event):
     type: str = "site.changed"
+
+
+class ServiceRenamed(Event):
+    type: str = "service.renamed"
+    was: str
+    name: str
 
 
 class AlertRaised(Event):

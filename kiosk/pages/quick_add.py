@@ -7,6 +7,7 @@ from broker.messages.base import Answer
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.parties import PartyEdit, PartyJoin
 from broker.messages.vocabulary import TableState
+from broker.notation import WALK_IN
 from kiosk.pages import moves
 from kiosk.pages.forms import GuestForm
 from kiosk.pages.notes import ACCESSIBILITY, ALLERGY, NOTES, DraftNoteForm, NoteKind
@@ -16,7 +17,6 @@ from kiosk.stand.pieces import Button, Chip, Tone, act
 from kiosk.stand.stand import Stand
 from kiosk.stand.views import FormView
 
-WALK_IN = "Walk-in"
 CONSENT = "Say: texts about this visit only · frequency varies · rates may apply · STOP or HELP"
 
 

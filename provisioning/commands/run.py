@@ -12,6 +12,7 @@ from broker.mosquitto import find_mosquitto
 from broker.server import wait_until_listening
 from provisioning import credentials
 from provisioning.commands.serve import CannotStart
+from provisioning.places import Unusable, site_at
 from provisioning.stack import BEHIND_THE_BOARD, LOOPBACK, Stack, has_display
 from provisioning.supervisor import ServiceFailed, Supervisor, stop_signal
 
@@ -72,12 +73,10 @@ def command(
 
 def _handhelds_of(site: Path) -> dict[str, str]:
     """Each one's account by its name. Reading the file here reports a mistake once, and early."""
-    from appliance.site.reading import BadSite, read_site
-
     try:
-        return {one.name.lower(): one.account for one in read_site(site).handhelds}
-    except BadSite as error:
-        raise CannotStart(str(error)) from None
+        return {one.name.lower(): one.account for one in site_at(site).handhelds}
+    except Unusable as error:
+        raise CannotStart(error.message) from None
 
 
 def _check_ports(stack: Stack) -> None:

@@ -14,7 +14,7 @@ from appliance.quoting.model import LEARNED, Learned
 from appliance.site.hours import openings_on
 from appliance.site.reading import parse_site
 from appliance.store.database import open_for_writing
-from appliance.store.history_tables import calls, moments, slots, visits
+from appliance.store.history_tables import bookings, calls, moments, slots, visits
 from appliance.store.store import Store
 from appliance.wording.catalogue import say
 from broker.messages.base import Answer
@@ -71,6 +71,7 @@ def save_nights(connection: Connection, nights: Iterable[InventedNight]) -> None
         _add(connection, moments, story)
         _add(connection, calls, night.calls())
         _add(connection, slots, night.slots())
+        _add(connection, bookings, night.bookings())
 
 
 def _add(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:

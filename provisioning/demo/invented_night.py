@@ -67,7 +67,20 @@ class InventedNight:
         answered = joined + self._chance.randint(2, 4 + 2 * joined)
         in_service = [self._when | {"joined": call < joined} for call in range(answered)]
         after_hours = [self._when | {"service": "", "joined": False}] * self._chance.randint(0, 3)
-        return [call | {"call": ""} for call in in_service + after_hours]
+        opens = int(self.evening.opens.timestamp())
+        times = [opens + 1020 * call % 14400 for call in range(answered)]
+        times += [opens - 7200] * len(after_hours)
+        made = zip(in_service + after_hours, times, strict=True)
+        return [call | {"call": "", "answered_at": at} for call, at in made]
+
+    def bookings(self) -> list[Fields]:
+        rows = (visit.row for visit in self.visits.values())
+        came = [
+            self._when | {"size": row["size"], "starts_at": row["joined_at"], "came": True}
+            for row in rows
+            if row["source"] == Source.RESERVATION
+        ]
+        return came + [each | {"came": False} for each in came if self._chance.random() < 0.07]
 
     def slots(self) -> list[Fields]:
         found = []

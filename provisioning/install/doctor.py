@@ -14,7 +14,8 @@ from appliance.health.devices import device_checks, failure, how_to_restart
 from appliance.hub.disk import backup_check, space_check
 from appliance.hub.health import clock_check
 from appliance.hub.wiring import SystemClocks
-from appliance.site.reading import BadSite, read_site
+from appliance.site.reading import BadSite, parse_site, read_site_text
+from appliance.site.warnings import warnings_in
 from appliance.store.backups import damage
 from broker import topics
 from broker.accounts import Kind
@@ -47,8 +48,11 @@ def examine_the_stand(
 def examine(site: Path, database: Path, secrets: Path, seconds: float) -> Iterator[Check]:
     public_url = None
     try:
-        public_url = read_site(site).restaurant.public_url
-        yield Check(name="Site file", ok=True)
+        text = read_site_text(site)
+        settings = parse_site(text, str(site))
+        public_url = settings.restaurant.public_url
+        warnings = " ".join(f"Warning: {each}" for each in warnings_in(settings, text))
+        yield Check(name="Site file", ok=True, detail=warnings[:500])
     except BadSite as problem:
         yield failure("Site file", str(problem), "Correct it, or run `hoststand init` to make one.")
     yield from _examine_the_disk(database)

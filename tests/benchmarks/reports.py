@@ -123,7 +123,7 @@ def time_reports(database):
         )
         print(
             f"  a {label}: slowest report ({slowest}) {times[slowest]:.0f} ms,"
-            f" all nine {sum(times.values()):.0f} ms, the overview page's {overview:.0f} ms"
+            f" all of them {sum(times.values()):.0f} ms, the overview page's {overview:.0f} ms"
         )
     summary = milliseconds(read, database, summarise, TODAY - timedelta(days=1), SITE)
     search = milliseconds(read, database, lambda c: GuestBook(c).search("123", Only.EVERYONE, 50))

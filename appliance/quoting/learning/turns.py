@@ -97,6 +97,15 @@ class Turns:
             latest=tuple(other for other in self.latest if other is not turn),
         )
 
+    def renamed(self, was: str, name: str) -> Self:
+        """Given the name of another service, it takes that one's past too."""
+        taken = any(each.service == name for each in self.past)
+        past = tuple(
+            replace(each, service=name) if each.service == was and not taken else each
+            for each in self.past
+        )
+        return replace(self, past=past, service=name if self.service == was else self.service)
+
     def next_service(self, service: str) -> Self:
         if self.tonight == NO_TURNS:
             return replace(self, service=service)

@@ -74,7 +74,8 @@ def guest(digits: int) -> ResponseReturnValue:
 @blueprint.post("/")
 @requires(Role.MANAGER)
 def add() -> ResponseReturnValue:
-    send(checked({"type": "guest.edit", "mobile": posted("mobile"), "name": posted("name")}))
+    fields = {name: posted(name) for name in ("mobile", "name")}
+    send(checked({"type": "guest.edit", **fields, "seen": {}}))
     return _to_the_guest(e164(posted("mobile"), current_site().restaurant.country))
 
 
@@ -82,7 +83,9 @@ def add() -> ResponseReturnValue:
 @requires(Role.MANAGER)
 def save(digits: int) -> ResponseReturnValue:
     fields = {name: posted(name) for name in ("name", "vip", "notes", "preferred_server")}
-    send(checked({"type": "guest.edit", "mobile": _mobile(digits), **fields}))
+    seen = {name: shown for name in fields if (shown := posted(f"seen_{name}"))}
+    compared = seen if "seen_name" in request.form else None
+    send(checked({"type": "guest.edit", "mobile": _mobile(digits), **fields, "seen": compared}))
     flash("Saved.")
     return _to_the_guest(_mobile(digits))
 

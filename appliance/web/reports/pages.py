@@ -1,4 +1,4 @@
-"""Last night, the nine reports with their CSV files, and a party's timeline."""
+"""Last night, the reports with their CSV files, and a party's timeline."""
 
 from contextlib import AbstractContextManager
 from datetime import date
@@ -96,11 +96,17 @@ def download(name: str) -> ResponseReturnValue:
 @blueprint.post("/covers")
 @requires(Role.MANAGER)
 def set_baselines() -> ResponseReturnValue:
-    typed = {each.name: posted(f"baseline-{each.name}") for each in current_site().services}
-    try:
-        baselines = {service: int(covers) for service, covers in typed.items() if covers}
-    except ValueError:
-        raise Refused("A baseline is a whole number of covers.") from None
+    site = current_site()
+    # One for a service that only a special date has is not on this form, and stays.
+    shown = {each.name.casefold() for each in site.services}
+    saved = site.reports.covers_baseline
+    baselines = {name: covers for name, covers in saved.items() if name.casefold() not in shown}
+    for service in site.services:
+        box = f"baseline-{service.name}"
+        try:
+            baselines |= {service.name: int(posted(box))} if posted(box) else {}
+        except ValueError:
+            raise Refused("A baseline is a whole number of covers.", box) from None
     with changing_the_site() as document:
         put(document.table("reports"), {"covers_baseline": baselines or None})
     return redirect(url_for(".report", name="covers", **_chosen().arguments))
@@ -135,4 +141,5 @@ def _today() -> date:
 
 
 def _chosen() -> Chosen:
-    return Chosen(request.args, _today(), [each.name for each in current_site().services])
+    site = current_site()
+    return Chosen(request.args, _today(), [each.name for each in site.services]).at(site, now())

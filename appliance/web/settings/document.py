@@ -21,6 +21,8 @@ _REMOVED_HEADING = re.compile(rf"^[ \t]*\[\[.*{_REMOVED}(\r?\n)*", re.MULTILINE)
 class SiteDocument:
     def __init__(self, text: str) -> None:
         self.root: Entry = tomlkit.parse(text)
+        self.renamed: dict[str, dict[str, str]] = {}
+        """The fields of `Renames`, which the text cannot show."""
 
     def __str__(self) -> str:
         return _REMOVED_HEADING.sub("", tomlkit.dumps(self.root))

@@ -12,6 +12,7 @@ from appliance.web.forms import posted
 from appliance.web.office import current_site
 from appliance.web.settings.document import Entry
 from appliance.web.settings.fields import Form, Options
+from appliance.web.settings.following import follow_service
 from appliance.web.settings.saving import changing_the_site
 from appliance.web.settings.topics import table_options
 from appliance.web.signin import requires
@@ -50,6 +51,9 @@ def save(kind: str, number: int) -> ResponseReturnValue:
             document.remove(kind, entries[number - 1])
         else:
             _form(kind, _saved(kind)[number - 1]).write_to(entries[number - 1])
+        if kind == "service" and number:
+            name = None if posted("remove") else posted("name")
+            follow_service(document, current_site().services[number - 1].name, name)
     return redirect(LISTS[kind][1])
 
 

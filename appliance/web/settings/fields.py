@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from flask import request
 from pydantic import BaseModel, ValidationError
 
+from appliance.site.mistakes import in_plain_words
 from appliance.web.forms import posted, posted_list
 from appliance.web.hub import Refused
 from appliance.web.settings.document import Entry, put
@@ -67,7 +68,7 @@ class Setting:
             return self.holds(typed) if self.holds in (int, float) else typed
         except ValueError:
             number = "a whole number" if self.holds is int else "a number"
-            raise Refused(f"{self.label}: this must be {number}.") from None
+            raise Refused(f"{self.label}: this must be {number}.", self.key) from None
 
 
 class Form:
@@ -78,7 +79,7 @@ class Form:
         current: BaseModel | None,
         options: Mapping[str, Options] | None = None,
     ) -> None:
-        self._model = model
+        self._heading, self._model = heading, model
         self.settings: list[Setting] = []
         words = _labels().get(heading, {})
         for key, field in model.model_fields.items():
@@ -107,14 +108,17 @@ class Form:
         try:
             self._model.model_validate(table.unwrap() if hasattr(table, "unwrap") else table)
         except ValidationError as error:
-            raise Refused(self._explain(error)) from None
+            mistake = error.errors()[0]
+            key = str(mistake["loc"][0]) if mistake["loc"] else ""
+            raise refusal(self._heading, key, in_plain_words(mistake)) from None
 
-    def _explain(self, error: ValidationError) -> str:
-        mistake = error.errors()[0]
-        why = mistake["msg"].removeprefix("Value error, ").replace("Input should", "this should")
-        why = "this is needed" if mistake["type"] in ("missing", "too_short") else why
-        place = (each.label for each in self.settings if each.key in mistake["loc"][:1])
-        return f"{next(place, 'Not saved')}: {why}."
+
+def refusal(heading: str, key: str, why: str) -> Refused:
+    """For the box that shows this key of the site file."""
+    label = (
+        _labels().get(heading, {}).get(key, {}).get("label") or key.replace("_", " ").capitalize()
+    )
+    return Refused(f"{label or 'Not saved'}: {why}{'' if why[-1] in '.?' else '.'}", key)
 
 
 def _value_of(setting: Setting) -> object:

@@ -1,25 +1,27 @@
 """The floor plan editor. `static/room-editor.js` draws; this writes the drawing to the file."""
 
-from collections.abc import Mapping
+from typing import TypeVar
 
 from flask import Blueprint, redirect, render_template, session
 from flask.typing import ResponseReturnValue
 from pydantic import Field, ValidationError
 
+from appliance.site.mistakes import in_plain_words
 from appliance.site.plan import places
-from appliance.site.schema import MAX_TABLES, TableSpec
+from appliance.site.schema import MAX_TABLES, Site, TableSpec
 from appliance.web.forms import posted
 from appliance.web.hub import Refused
 from appliance.web.office import current_site
 from appliance.web.plan import CORNERS, WIDTHS
-from appliance.web.settings.document import Entry, SiteDocument, put
-from appliance.web.settings.saving import changing_the_site
+from appliance.web.settings.document import SiteDocument, put
+from appliance.web.settings.following import follow_tables
+from appliance.web.settings.merging import Fields, Merged, merge
+from appliance.web.settings.saving import ask_first, changing_the_site
 from appliance.web.signin import requires
 from broker.messages.vocabulary import Role
 from broker.settings.base import Settings
 
-NewNames = Mapping[str, str | None]
-"""Each renamed table's new name, and None for each removed one."""
+Plan = TypeVar("Plan", bound=Settings)
 
 blueprint = Blueprint("room", __name__, url_prefix="/settings/floor")
 
@@ -34,14 +36,17 @@ class Drawing(Settings):
     removed: tuple[str, ...] = ()
 
 
+class OpenedPlan(Settings):
+    """What the editor began from, so that only its own changes are saved."""
+
+    tables: tuple[TableSpec, ...] = Field(max_length=MAX_TABLES)
+
+
 @blueprint.get("")
 @requires(Role.MANAGER)
 def editor() -> str:
     site = current_site()
-    tables = [
-        {**site.table[name].model_dump(mode="json"), "joins": site.neighbours[name], "x": x, "y": y}
-        for name, (x, y) in places(site).items()
-    ]
+    tables = [_as_saved(site, name) | {"x": x, "y": y} for name, (x, y) in places(site).items()]
     shapes = {"corners": CORNERS, "widths": WIDTHS}
     return render_template("settings/floor.html", tables=tables, shapes=shapes)
 
@@ -49,60 +54,50 @@ def editor() -> str:
 @blueprint.post("")
 @requires(Role.MANAGER)
 def save() -> ResponseReturnValue:
-    drawing = _posted_drawing()
-    with changing_the_site() as document:
+    drawing = _posted(Drawing, "drawing")
+    drawn = [each.model_dump(mode="json") | {"was": each.was} for each in drawing.tables]
+    with changing_the_site(merging=bool(posted("opened"))) as document:
         site = current_site()
-        entries = dict(zip(site.table, document.entries("table"), strict=True))
-        renamed = {each.was: each.name for each in drawing.tables if each.was}
-        _follow(document, {**renamed, **dict.fromkeys(drawing.removed)})
-        for name in entries.keys() & drawing.removed:
-            document.remove("table", entries.pop(name))
-        for table in drawing.tables:
-            if table.was in entries:
-                put(entries[table.was], _changes(site.table[table.was], table))
-            else:
-                document.add("table", table.model_dump(mode="json", exclude_defaults=True))
+        opened = saved = [_as_saved(site, name) for name in site.table]
+        if posted("opened"):
+            opened = _posted(OpenedPlan, "opened").model_dump(mode="json")["tables"]
+        merged = merge(opened, saved, drawn, drawing.removed)
+        if merged.conflicts:
+            ask_first(["Someone else has saved the plan since you opened it.", *merged.conflicts])
+        _write(document, site, merged)
     return redirect(session.get("settings_home", "/settings/"))
 
 
-def _posted_drawing() -> Drawing:
+def _as_saved(site: Site, name: str) -> Fields:
+    return site.table[name].model_dump(mode="json") | {"joins": list(site.neighbours[name])}
+
+
+def _write(document: SiteDocument, site: Site, merged: Merged) -> None:
+    names = {
+        name: merged.kept[name]["name"] if name in merged.kept else None for name in site.table
+    }
+    follow_tables(document, names)
+    for spec, entry in zip(site.tables, document.entries("table"), strict=True):
+        if spec.name in merged.kept:
+            before, after = spec.model_dump(mode="json"), merged.kept[spec.name]
+            written = _as_written(after)
+            put(entry, {key: written.get(key) for key in before if after[key] != before[key]})
+        else:
+            document.remove("table", entry)
+    for table in merged.added:
+        document.add("table", _as_written(table))
+
+
+def _as_written(table: Fields) -> Fields:
+    return DrawnTable.model_validate(table).model_dump(mode="json", exclude_defaults=True)
+
+
+def _posted(model: type[Plan], name: str) -> Plan:
     try:
-        return Drawing.model_validate_json(posted("drawing"))
+        return model.model_validate_json(posted(name))
     except ValidationError as error:
         mistake = error.errors()[0]
         if mistake["type"] == "too_long" and len(mistake["loc"]) == 1:
             raise Refused(f"A plan holds at most {MAX_TABLES} tables.") from None
-        why = mistake["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        place = f"A table’s {mistake['loc'][2]}" if len(mistake["loc"]) > 2 else "The plan:"
-        raise Refused(f"{place} {why}.") from None
-
-
-def _changes(saved: TableSpec, drawn: DrawnTable) -> dict[str, object]:
-    before, after = saved.model_dump(mode="json"), drawn.model_dump(mode="json")
-    written = drawn.model_dump(mode="json", exclude_defaults=True)
-    return {key: written.get(key) for key in after if after[key] != before[key]}
-
-
-def _follow(document: SiteDocument, names: NewNames) -> None:
-    """Buttons and rules that name a table follow it to its new name, or go with it."""
-    site = current_site()
-    for button, entry in zip(site.buttons, document.entries("button"), strict=True):
-        if table := names.get(button.table, button.table):
-            put(entry, {"table": table})
-        else:
-            document.remove("button", entry)
-    for handheld, entry in zip(site.handhelds, document.entries("handheld"), strict=True):
-        pins = {new: pin for old, pin in handheld.buttons.items() if (new := names.get(old, old))}
-        _put_if_changed(entry, "buttons", handheld.buttons, pins)
-    if site.standby.never_fill_tables:
-        before = list(site.standby.never_fill_tables)
-        after = [new for old in before if (new := names.get(old, old))]
-        _put_if_changed(document.table("standby"), "never_fill_tables", before, after)
-    if site.till.tables:
-        ours = {till: new for till, old in site.till.tables.items() if (new := names.get(old, old))}
-        _put_if_changed(document.table("till"), "tables", site.till.tables, ours)
-
-
-def _put_if_changed(table: Entry, key: str, before: object, after: object) -> None:
-    if before != after:
-        put(table, {key: after})
+        place = f"A table’s {mistake['loc'][2]}" if len(mistake["loc"]) > 2 else "The plan"
+        raise Refused(f"{place}: {in_plain_words(mistake)}.") from None

@@ -8,6 +8,7 @@ from appliance.web.forms import posted
 from appliance.web.hub import Refused
 from appliance.web.office import current_site, me, office
 from appliance.web.settings.document import put
+from appliance.web.settings.following import follow_person
 from appliance.web.settings.saving import changing_the_site
 from appliance.web.signin import remember, requires
 from broker.messages.vocabulary import Role
@@ -39,6 +40,9 @@ def save(number: int) -> ResponseReturnValue:
             document.remove("staff", document.entries("staff")[number - 1])
         else:
             put(document.entries("staff")[number - 1], _as_posted())
+        if number:
+            name = None if posted("remove") else posted("name")
+            follow_person(document, staff[number - 1].name, name)
     if is_me:
         remember(office().hub.site.staff[current_site().staff[number - 1].name])
     return redirect("/settings/staff")
@@ -49,7 +53,7 @@ def posted_pin() -> str:
     try:
         return hash_pin(posted("pin"))
     except BadPin as error:
-        raise Refused(f"{error}.") from None
+        raise Refused(f"{error}.", "pin") from None
 
 
 def _as_posted() -> dict[str, str]:

@@ -6,7 +6,8 @@ from zoneinfo import available_timezones
 from flask import Blueprint, redirect, render_template, session
 from flask.typing import ResponseReturnValue
 
-from appliance.web.office import current_site
+from appliance.site.warnings import unconfirmed_warnings
+from appliance.web.office import current_site, office
 from appliance.web.settings.fields import Form, Options
 from appliance.web.settings.saving import changing_the_site
 from appliance.web.signin import requires
@@ -44,7 +45,11 @@ blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 @requires(Role.MANAGER)
 def overview() -> str:
     session.pop("settings_home", None)
-    return render_template("settings/overview.html", site=current_site(), topics=TOPICS)
+    site = office().hub.site
+    warnings = [each.words for each in unconfirmed_warnings(site.settings, site.text)]
+    return render_template(
+        "settings/overview.html", site=site.settings, topics=TOPICS, warnings=warnings
+    )
 
 
 @blueprint.get(TOPIC_ADDRESS)

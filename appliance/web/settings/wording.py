@@ -1,5 +1,6 @@
 """The restaurant's own wording, with a preview and what each text costs."""
 
+import math
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from importlib.resources import files
 from flask import Blueprint, abort, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from appliance.waitlist.ready import ready_text
 from appliance.web.formats import counted
 from appliance.web.forms import posted
 from appliance.web.hub import Refused
@@ -18,7 +20,7 @@ from appliance.web.settings.saving import changing_the_site
 from appliance.web.signin import requires
 from appliance.wording.catalogue import defaults, placeholders, say, sentence, wording_mistakes
 from broker.messages.vocabulary import Language, Role
-from broker.segments import count_segments, is_gsm, plain_punctuation
+from broker.segments import count_segments, in_gsm_if_possible, is_gsm
 
 SUBJECT_NAMES = {
     "waitlist": "Waiting",
@@ -125,30 +127,44 @@ def _known(key: str) -> str:
 def _posted_wording(key: str, language: Language) -> str:
     text = posted(language)
     for _, _, cause in wording_mistakes({language: {key: text}}):
-        raise Refused(f"{cause[0].upper()}{cause[1:]}.")
+        raise Refused(f"{cause[0].upper()}{cause[1:]}.", language.value)
     return text
 
 
 def _preview(key: str, language: Language, text: str) -> Preview:
-    trial = current_site().model_copy(update={"wording": {language: {key: text}}})
-    values = {name: _samples().get(name, f"({name})") for name in placeholders(key)}
+    site = current_site()
+    own = {**site.wording.get(language, {}), key: "" if text == defaults()[key][language] else text}
+    trial = site.model_copy(update={"wording": {language: own}})
+    samples = _samples(key, language)
+    values = {name: samples.get(name, f"({name})") for name in placeholders(key)}
     sample = say(trial, key, language, **values)
     if key.startswith(NEVER_TEXTED):
         return Preview(sample, "")
-    sample = plain_punctuation(sample)
+    if key == "ready":
+        sample = ready_text(trial, language, samples["host"], site.house.grace_minutes)
+    sample = in_gsm_if_possible(sample)
     cost = f"{counted(len(sample), 'character')} · {counted(count_segments(sample), 'segment')}"
     if costly := [letter for letter in dict.fromkeys(sample) if not is_gsm(letter)]:
         cost += f". With {' '.join(costly[:5])} in it, a segment holds 70 characters, not 160."
     return Preview(sample, cost)
 
 
-def _samples() -> Mapping[str, str]:
+def _samples(key: str, language: Language) -> Mapping[str, str]:
     site = current_site()
+    minutes = {
+        "ready": site.house.grace_minutes,
+        "ready_short": site.house.grace_minutes,
+        "nudge": math.ceil(site.house.grace_minutes / 2),
+        "grace_extended": site.house.on_way_minutes,
+        "standby_offer": site.standby.sequential_minutes,
+        "standby_offer_batch": site.standby.batch_minutes,
+    }
     return {
         **SAMPLES,
+        "minutes": str(minutes.get(key, SAMPLES["minutes"])),
         "restaurant": site.restaurant.name,
         "assistant": site.assistant.name,
-        "host": board().host_name or "Robin",
+        "host": board().host_name or say(site, "the_host", language),
         "link": f"{site.restaurant.public_url or 'https://example.com'}/v/k3Xw9fQ2mB7vT1cL",
     }
 

@@ -6,4 +6,4 @@ for (const key of document.querySelectorAll(".keypad [type=button]")) {
     pin.value = key.value ? (pin.value + key.value).slice(0, pin.maxLength) : pin.value.slice(0, -1);
   });
 }
-pin?.form.addEventListener("refused", () => pin.form.reset());
+pin?.form.addEventListener("refused", () => HTMLFormElement.prototype.reset.call(pin.form));

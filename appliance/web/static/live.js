@@ -13,6 +13,9 @@ const here = () => location.pathname + location.search;
 const halfTyped = new WeakSet();
 let formsSent = 0;
 
+// A field hides the form's property of the same name, such as `reset`, `action` or `remove`.
+const resetForm = (form) => HTMLFormElement.prototype.reset.call(form);
+
 async function call(address, { headers, ...options }, patience) {
   const response = await fetch(address, {
     ...options,
@@ -27,10 +30,10 @@ async function call(address, { headers, ...options }, patience) {
 function show(html, { frameOnly = false, afresh = false }) {
   const drawn = new DOMParser().parseFromString(html, "text/html");
   const part = frameOnly ? "frame" : "page";
-  // A half-typed form goes on naming the revision and the allergy that its writer saw.
+  // A half-typed form goes on naming the revision and the values that its writer saw.
   const keep = (element) =>
     element.hasAttribute("data-scripted") ||
-    (element.type === "hidden" && halfTyped.has(element.form) && (!afresh || element.name === "seen_allergy")) ||
+    (element.type === "hidden" && halfTyped.has(element.form) && (!afresh || element.name.startsWith("seen_"))) ||
     (element.type === "checkbox" && halfTyped.has(element.form) && !afresh);
   const ticked = [...document.querySelectorAll("[name=tables]:checked")].map(({ form, value }) => [form, value]);
   page.dataset.edition = drawn.getElementById("page").dataset.edition;
@@ -91,7 +94,19 @@ function refuse(form, reason) {
   say(reason, "bad");
   form.dispatchEvent(new Event("refused"));
   // A switch must not go on showing what did not happen.
-  if (form.hasAttribute("data-instant")) form.reset();
+  if (form.hasAttribute("data-instant")) resetForm(form);
+}
+
+function pointAt(form, name, reason) {
+  const box = form.querySelector(`:is([name="${CSS.escape(name)}"], [name="${CSS.escape(name)}.a"]):not([type=hidden])`);
+  const label = box?.closest("fieldset") ?? box?.closest("label");
+  if (!label) return;
+  say("");
+  const words = Object.assign(document.createElement("small"), { className: "mistake", role: "alert", textContent: reason });
+  label.append(words);
+  box.setAttribute("aria-invalid", "true");
+  box.focus({ preventScroll: true });
+  label.scrollIntoView({ block: "center" });
 }
 
 async function send(form, body) {
@@ -105,6 +120,7 @@ async function send(form, body) {
     refuse(form, reply.reason);
     // With no answer from the hub the form stays as it was, so a retry is the same command.
     if (reply.status === 409) await redraw();
+    if (reply.field) pointAt(form, reply.field, reply.reason);
     return;
   }
   halfTyped.delete(form);
@@ -113,7 +129,7 @@ async function send(form, body) {
   if (reply.location && reply.location !== here()) return go(reply);
   if (reply.html) show(reply.html, { afresh: true });
   else await redraw();
-  form.reset();
+  resetForm(form);
   say(reply.message ?? "");
 }
 
@@ -132,7 +148,7 @@ addEventListener("submit", async (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   event.preventDefault();
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? form.getAttribute("data-confirm");
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return;
   const body = new FormData(form);
   if (event.submitter?.name) body.append(event.submitter.name, event.submitter.value);

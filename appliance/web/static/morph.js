@@ -29,7 +29,8 @@ function morphChildren(shown, drawn, keep) {
     return [match, child];
   });
   // The leftovers go first: moving an element past one would take the focus from it.
-  for (const leftover of spare) leftover.remove();
+  // Not `remove()`, which a form's button named "remove" hides.
+  for (const leftover of spare) shown.removeChild(leftover);
   let next = shown.firstChild;
   for (const [match, child] of pairs) {
     if (match && match === next) next = next.nextSibling;

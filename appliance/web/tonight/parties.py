@@ -14,6 +14,7 @@ from broker.boards import PartyView, TableView
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.visits import JoinOutcome
 from broker.messages.vocabulary import Role, Stage, TableState
+from broker.notation import WALK_IN
 from broker.phone import BadNumber, e164
 
 blueprint = Blueprint("parties", __name__)
@@ -56,7 +57,7 @@ def add_form() -> str:
 @requires(Role.HOST)
 def add() -> ResponseReturnValue:
     seating_now = bool(posted("tables"))
-    name = posted("name") or ("Walk-in" if seating_now else None)
+    name = posted("name") or (WALK_IN if seating_now else None)
     join = posted_command("party.join", name=name, mobile=posted("mobile") or None)
     if JoinOutcome.model_validate(send(join).data).token is None:
         flash("That number is already on the list, and keeps its place.")

@@ -17,7 +17,7 @@ MISTAKES = [
         '[[table]] number 6 ("31"), seets: unknown key; did you mean "seats"?',
     ),
     (GOOD + "[qoute]\n", '[qoute]: unknown key; did you mean "quote"?'),
-    (GOOD + table("11", 2), '[[table]] number 7 ("11"), name: duplicate: number 3 already'),
+    (GOOD + table("11", 2), '[[table]] number 7 ("11"), name: duplicate: "11" is already'),
     (GOOD.replace('["12"]', '["99"]'), '("11"), joins: there is no table "99"'),
     (GOOD.replace('["12"]', '"12"'), '("11"), joins: this must be a list'),
     (
@@ -27,7 +27,7 @@ MISTAKES = [
     ),
     (GOOD.replace("22:00", "25:00"), '("dinner"), last_seating: "25:00" is not a time of day'),
     (GOOD.replace('"tue"', '"tu"'), 'days: "tu" is not a day'),
-    (GOOD.replace("seats = 6", "seats = 0"), "seats: this should be greater than or equal to 1"),
+    (GOOD.replace("seats = 6", "seats = 0"), "seats: this must be at least 1"),
     (GOOD.replace('name = "Juniper"', ""), "[restaurant], name: this is missing"),
     (GOOD.replace("[[service]]", "[service]"), "double brackets"),
     (GOOD.replace('"Juniper"', "Juniper"), "line 3"),

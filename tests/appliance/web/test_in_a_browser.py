@@ -277,3 +277,28 @@ def test_a_moved_party_has_only_the_new_table(page, restaurant):
     expect(page.locator("[name=tables]:checked")).to_have_count(0)
     page.goto("/floor")
     expect(page.locator(".plan [data-key='2']")).to_contain_text("70 min")
+
+
+def test_a_manager_rewords_a_text_corrects_a_slip_and_shares_the_plan(chromium, restaurant):
+    with phone_of(chromium, restaurant, "Morgan") as page:
+        page.goto("/settings/wording/ready")
+        for words in ("Come in!", "Come on in!"):
+            page.get_by_label("English").fill(words)
+            tap(page, "Save")
+            expect(page.locator("#toast")).to_have_text("Saved, and in effect now.")
+        assert restaurant.site.wording["en"]["ready"] == "Come on in!"
+
+        page.goto("/settings/house")
+        page.get_by_label("Grace period").first.fill("500")
+        tap(page.locator("#topic"), "Save")
+        expect(page.locator("label:has([name=grace_minutes]) .mistake")).to_contain_text("most 120")
+
+        page.goto("/settings/floor")
+        page.get_by_role("button", name="Table 31").tap()
+        page.get_by_label("Name", exact=True).fill("Round")
+        text = restaurant.site_path.read_text()
+        restaurant.site_path.write_text(text.replace("seats = 6", "seats = 8"))
+        restaurant.wait(seconds=3)
+        with page.expect_navigation():
+            tap(page, "Save")
+    assert restaurant.site.table["Round"].seats == 8

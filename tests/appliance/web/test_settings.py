@@ -103,7 +103,7 @@ def test_a_new_grace_period_counts_from_the_next_ready_text(restaurant, manager)
 @pytest.mark.parametrize(
     ("page", "typed", "reason"),
     [
-        ("house", {"grace_minutes": "0"}, "Grace period, minutes: this should be greater"),
+        ("house", {"grace_minutes": "0"}, "Grace period, minutes: this must be at least 1"),
         ("house", {"grace_minutes": "1.5"}, "Grace period, minutes: this must be a whole number"),
         ("restaurant", {"name": ""}, "Name: this is needed"),
         ("restaurant", {"manager_mobile": "12"}, "Manager’s mobile: That phone number"),

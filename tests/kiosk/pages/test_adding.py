@@ -100,3 +100,16 @@ def test_correcting_a_name_leaves_a_size_that_changed_meanwhile(evening, host):
     host.tap("Save")
     party = only_party(evening)
     assert (party.name, party.size, party.stage) == ("Ortega", 4, Stage.WAITING)
+
+
+def test_another_name_on_a_regulars_number_is_asked_about(evening, host):
+    evening.do("guest.edit", mobile="3125550177", name="Nadia")
+    host.tap("Add", "2")
+    host.type("Sam3125550177")
+    host.tap("Add to list")
+    assert "Is this Nadia?" in host.sees()
+
+    host.tap("Yes, go ahead")
+
+    assert [party.name for party in evening.house.parties] == ["Sam"]
+    assert evening.house.guests["+13125550177"].name == "Nadia"
