@@ -3,10 +3,11 @@
 Whatever it was about to send has most likely been sent since, so none of it goes.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from appliance.house import House
 from appliance.outbox.texts import settle
+from appliance.outbox.tickets import doubt_ticket
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline
@@ -14,12 +15,15 @@ from appliance.shift.model import DeadlineKind
 from appliance.standby.model import SlotStage
 from appliance.standby.requests import forget
 from appliance.standby.slots import close
-from appliance.waitlist.model import FINISHED
+from appliance.waitlist.model import FINISHED, IN_LINE
 from appliance.wording.catalogue import day_and_time
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind
 from broker.messages.tickets import TicketReprint
-from broker.messages.vocabulary import Audience, Delivery
+from broker.messages.vocabulary import Audience, Delivery, TableState
+
+OLD_PI_MAY_HAVE_RUN_FOR = timedelta(minutes=2)
+TURNS_SKIPPED = 10
 
 rules = Rulebook()
 
@@ -31,15 +35,15 @@ class WentBack(Command):
     """The database lost its latest commits, and nobody chose to go back."""
 
 
+class MovedToSpare(Command):
+    """The house is as the USB stick had it. The old Pi went on for up to a minute more."""
+
+    type: str = "store.moved_to_spare"
+
+
 @rules.on(WentBack)
 def resume_from_backup(house: House, command: WentBack) -> None:
-    slots_withdrawn = _withdraw_open_slots(house)
-    _silence_deadlines(house)
     _drop_tickets(house)
-    for text in house.outbox:
-        settle(house, text, Delivery.EXPIRED)
-    for action in house.undoable:
-        house.undoable.discard(action.id)
     when = day_and_time(house.site, command.to)
     message = f"Restored from the backup of {when}. Check the list and the floor against the room."
     if command.by_damage:
@@ -47,6 +51,42 @@ def resume_from_backup(house: House, command: WentBack) -> None:
             f"The card has lost what was done after {when}. Check the list, the floor and "
             "allergies against the room, then replace the card."
         )
+    _resume(house, message, silent_until=None)
+
+
+@rules.on(MovedToSpare)
+def resume_on_a_spare(house: House, command: MovedToSpare) -> None:
+    for ticket in house.tickets:
+        doubt_ticket(house, ticket)
+    for party in house.parties:
+        if party.allergy and party.stage in IN_LINE:
+            message = (
+                f"{party.label} has an allergy. If they are at a table already, seat them here "
+                "too, so that the kitchen's ticket prints."
+            )
+            kind = AlertKind.TICKET_UNKNOWN
+            raise_alert(
+                house, Audience.HOST, kind, message, party=party, urgent=True, true_while=IN_LINE
+            )
+    for table in house.tables:
+        # A handheld may hold a press for a party that only the old Pi saw seated here.
+        if table.state in (TableState.FREE, TableState.HELD):
+            table.turn += TURNS_SKIPPED
+    _resume(
+        house,
+        "This Pi has taken over. The old one's last minute may be missing: check the list and the "
+        "floor against the room, and enter again any allergy that was taken then.",
+        silent_until=house.now + OLD_PI_MAY_HAVE_RUN_FOR,
+    )
+
+
+def _resume(house: House, message: str, silent_until: datetime | None) -> None:
+    slots_withdrawn = _withdraw_open_slots(house)
+    _silence_deadlines(house, silent_until)
+    for text in house.outbox:
+        settle(house, text, Delivery.EXPIRED)
+    for action in house.undoable:
+        house.undoable.discard(action.id)
     if slots_withdrawn:
         message += " Standby slots were withdrawn: open again any that are still free."
     raise_alert(house, Audience.HOST, AlertKind.RESTORED, message, urgent=True, minutes=None)
@@ -60,7 +100,7 @@ def _withdraw_open_slots(house: House) -> bool:
     return bool(open_slots)
 
 
-def _silence_deadlines(house: House) -> None:
+def _silence_deadlines(house: House, until: datetime | None) -> None:
     """A party's timers send nothing once missed. The others would send their text however late."""
     for deadline in house.deadlines:
         overdue = deadline.due <= house.now
@@ -71,7 +111,9 @@ def _silence_deadlines(house: House) -> None:
             if deadline.kind == DeadlineKind.ASK_FOR_RATING:
                 house.ratings.discard(deadline.subject)
         elif deadline.subject in house.parties:
-            deadline.missed = True
+            # A party that was called up may have sat down since, and is then no no-show.
+            chases = deadline.kind in (DeadlineKind.NUDGE, DeadlineKind.GRACE_ENDS)
+            deadline.missed |= until is None or deadline.due <= until or chases
 
 
 def _drop_tickets(house: House) -> None:

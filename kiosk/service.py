@@ -13,6 +13,7 @@ from broker.login import Login
 from broker.presence import Check
 from kiosk.screen import theme
 from kiosk.stand.stand import Stand
+from kiosk.stand.stick import StickLine
 
 if TYPE_CHECKING:
     from kiosk.screen.loop import Loop
@@ -41,12 +42,13 @@ def serve(
     rotation: int = 0,
     diagonal_inches: float = 7.0,
     web_url: str | None = None,
+    stick: StickLine | None = None,
 ) -> None:
     """Run on the main thread until the window closes or SIGTERM comes."""
     prepare_kivy(fullscreen, size, rotation)
     client = Client(login)
     loop = open_screen(
-        client, Stand(client, web_url=web_url), diagonal_inches, needs_touch=fullscreen
+        client, Stand(client, web_url=web_url, stick=stick), diagonal_inches, needs_touch=fullscreen
     )
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, lambda *details: loop.stop())

@@ -10,6 +10,7 @@ from appliance.store.opening import ReadOnly
 from appliance.store.store import Damaged, Store
 from appliance.writer import CannotSave
 from broker.presence import Check
+from broker.stick import StickFolder
 
 MEGABYTE = 1024 * 1024
 RESERVE_MEGABYTES = 32
@@ -53,11 +54,17 @@ def advice_on(problem: CannotSave) -> str:
     return f"Cannot save: {problem}. Use paper, and run: sudo hoststand doctor"
 
 
+def stick_check(folder: StickFolder) -> Check:
+    detail, fix = folder.status().trouble or ("", "")
+    return Check(name="USB stick", ok=not detail, detail=detail, fix=fix)
+
+
 class Disk:
     """Holds a reserve file, and gives it up when the disk fills, to see the night through."""
 
-    def __init__(self, database: Path) -> None:
+    def __init__(self, database: Path, stick: StickFolder | None = None) -> None:
         self._database = database
+        self._stick = stick
         self._reserve = database.with_name("reserve")
 
     def checks(self) -> list[Check]:
@@ -67,7 +74,8 @@ class Disk:
         if space.ok and not self._reserve.exists():
             with contextlib.suppress(OSError), self._reserve.open("wb") as reserve:
                 reserve.writelines(bytes(MEGABYTE) for _ in range(RESERVE_MEGABYTES))
-        return [space, backup_check(self._database)]
+        off_the_card = [stick_check(self._stick)] if self._stick else []
+        return [space, backup_check(self._database), *off_the_card]
 
     def identity(self) -> tuple[int, ...]:
         """Changes when the database is replaced."""

@@ -27,6 +27,7 @@ from broker.demand import Demand
 from broker.login import Login
 from broker.messages.base import Message
 from broker.presence import Check
+from broker.stick import StickFolder
 from broker.watchdog import Watchdog
 
 TICK_SECONDS = 0.1
@@ -67,7 +68,8 @@ class _Service:
     ) -> None:
         self._site_path, self._database = site_path, database
         self._clocks, self._stop, self._demand = clocks, stop, demand
-        self._disk, self._inbox, self._watchdog = Disk(database), Inbox(), Watchdog()
+        self._disk = Disk(database, StickFolder(demand.folder) if demand else None)
+        self._inbox, self._watchdog = Inbox(), Watchdog()
         self._client, self._claim = Client(login), Claim(login, name_for(database))
         self._client.subscribe_raw(topics.command("+"), self._hear_command)
         self._client.subscribe_raw(topics.presence("+"), self._inbox.put)

@@ -11,10 +11,11 @@ from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import line, party_named
-from appliance.wording.catalogue import clock_time
+from appliance.wording.catalogue import clock_time, day_and_time
 from broker.messages.kinds import AlertKind
 from broker.messages.tickets import (
     PrintList,
+    PrintRecoveryCode,
     PrintTest,
     SlipQueued,
     TicketFailed,
@@ -27,6 +28,7 @@ from broker.messages.tickets import (
 )
 from broker.messages.vocabulary import Audience, Stage
 from broker.phone import spoken
+from broker.stick import spaced
 
 SLIP_LASTS = timedelta(minutes=5)
 MAX_SLIPS_WAITING = 10
@@ -78,6 +80,15 @@ def queue_slip(
     house.tickets.add(slip)
     set_deadline(house, DeadlineKind.SLIP_EXPIRES, slip.id, house.now + SLIP_LASTS)
     house.emit(SlipQueued(ticket=slip.id, kind=kind, text=slip.text))
+
+
+def doubt_ticket(house: House, ticket: Ticket) -> None:
+    """Another Pi may or may not have printed it. The alarm stands until this one has."""
+    if not ticket.heading.startswith("REPRINT"):
+        ticket.heading = f"REPRINT {ticket.heading}"
+    if ticket.kind is TicketKind.ALLERGY:
+        ticket.problem = "the old Pi stopped before it was confirmed"
+        _raise_the_alarm(house, ticket)
 
 
 def next_ticket(house: House) -> Ticket | None:
@@ -147,6 +158,20 @@ def print_the_list(house: House, command: PrintList) -> None:
 def print_a_test(house: House, command: PrintTest) -> None:
     when = clock_time(house.site, house.now)
     queue_slip(house, TicketKind.TEST, "TEST", house.site.restaurant.name, when, "Crème brûlée")
+
+
+@rules.on(PrintRecoveryCode)
+def print_the_recovery_code(house: House, command: PrintRecoveryCode) -> None:
+    queue_slip(
+        house,
+        TicketKind.RECOVERY,
+        "RECOVERY CODE",
+        house.site.restaurant.name,
+        day_and_time(house.site, house.now),
+        "Give this to the manager. Lock it up, away from the stand.",
+        "If the Pi dies: unplug it, move its USB stick to the spare, and type this code there.",
+        large=spaced(command.code),
+    )
 
 
 @rules.when_due(DeadlineKind.TICKET_ALARM)

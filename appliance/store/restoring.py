@@ -87,15 +87,25 @@ def site_text_in(backup: Path) -> str | None:
 
 
 def restore(
-    database: Path, backup: Path | None, folder: Path, site: Site, now: datetime, *, mend: bool
+    database: Path,
+    backup: Path | None,
+    folder: Path,
+    site: Site,
+    now: datetime,
+    *,
+    mend: bool,
+    moved: bool = False,
 ) -> Restored:
-    """With `mend`, all that can still be read of `database` is laid over the backup."""
+    """With `mend`, all that can still be read of `database` is laid over the backup.
+
+    With `moved`, the backup is another Pi's last minute, and nothing of `database` is kept.
+    """
     staged = database.with_name(f"restoring-{database.name}")
     try:
         database.parent.mkdir(parents=True, exist_ok=True)
         with _while_no_hub_runs(database), _cleared_before_and_after(staged):
             _start_from(backup, staged)
-            restored = _build(staged, database, site, now, mend=mend)
+            restored = _build(staged, database, site, now, mend=mend, moved=moved)
             if backup is None:
                 # A hash means nothing without its key, of which only a backup has a second copy.
                 with closing(read_only(database)) as old:
@@ -148,11 +158,13 @@ def _start_from(backup: Path | None, staged: Path) -> None:
         pass  # Opening it brings it to the latest schema.
 
 
-def _build(staged: Path, database: Path, site: Site, now: datetime, *, mend: bool) -> Restored:
+def _build(
+    staged: Path, database: Path, site: Site, now: datetime, *, mend: bool, moved: bool
+) -> Restored:
     restored, tonight_kept = Restored(), False
     with reading(staged) as connection:
         erased_already = {tuple(row) for row in connection.execute(_ERASURES)}
-    if database.exists():
+    if database.exists() and not moved:
         with closing(read_only(database)) as old, closing(sqlite3.connect(staged)) as new:
             new.execute("PRAGMA secure_delete = ON")
             old.execute(salvage.PASS_OVER_BAD_ENTRIES)
@@ -168,7 +180,8 @@ def _build(staged: Path, database: Path, site: Site, now: datetime, *, mend: boo
         steps: list[Command] = []
         if not tonight_kept:
             restored.went_back_to = house.clock.seen_at or now
-            steps.append(going_back.WentBack(to=restored.went_back_to))
+            went_back = going_back.WentBack(to=restored.went_back_to)
+            steps.append(going_back.MovedToSpare() if moved else went_back)
         if mobiles := _erased_since(staged, house, erased_already):
             restored.erased_again = len(mobiles)
             steps.append(_EraseAgain(mobiles=mobiles))

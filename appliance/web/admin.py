@@ -1,9 +1,6 @@
 """Asking root for what the staff web cannot do itself, and keeping secrets off plain HTTP."""
 
-import socket
-from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from flask import abort, current_app, redirect, request
@@ -12,26 +9,6 @@ from flask.typing import ResponseReturnValue
 from appliance.web.hub import Refused
 from appliance.web.signin import P, View
 from broker.admin import Reply, Request
-
-PATIENCE_SECONDS = 90
-MAX_REPLY_BYTES = 1024 * 1024
-
-Admin = Callable[[Request], Reply]
-
-
-def admin_at(path: Path) -> Admin:
-    def ask(asked: Request) -> Reply:
-        try:
-            with socket.socket(socket.AF_UNIX) as line:
-                line.settimeout(PATIENCE_SECONDS)
-                line.connect(str(path))
-                line.sendall(asked.encode() + b"\n")
-                with line.makefile("rb") as replies:
-                    return Reply.model_validate_json(replies.readline(MAX_REPLY_BYTES))
-        except (OSError, ValueError):
-            return Reply(refusal="The stand did not answer. If it does not next time, restart it")
-
-    return ask
 
 
 def is_installed() -> bool:

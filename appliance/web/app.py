@@ -11,7 +11,6 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from appliance.web import formats, guards, live, signin
-from appliance.web.admin import Admin
 from appliance.web.attempts import Attempts
 from appliance.web.guests import pages as guests
 from appliance.web.hub import Connection, Hub, Refused
@@ -20,6 +19,7 @@ from appliance.web.opening import checklist, welcome
 from appliance.web.outlook import outlook
 from appliance.web.reports import pages as reports
 from appliance.web.settings import (
+    backups,
     entries,
     pairing,
     paperwork,
@@ -35,6 +35,7 @@ from appliance.web.shared import SharedParts
 from appliance.web.signed_out import SignedOut
 from appliance.web.tonight import actions, bookings, floor, parties, shift, threads
 from broker import steps
+from broker.admin import Admin
 from broker.client import HubAway
 from broker.files import PRIVATE, replace_file
 from broker.notation import COLOURS
@@ -48,7 +49,7 @@ ASSETS_KEPT_SECONDS = 600
 PAGES = (
     *(signin, actions, parties, floor, threads, bookings, shift),
     *(topics, entries, room, staff, wording, paperwork, reports, guests),
-    *(welcome, checklist, teaching, texting, pairing, health_page),
+    *(welcome, checklist, teaching, texting, pairing, health_page, backups),
 )
 
 
@@ -78,6 +79,7 @@ def create_app(
     )
     app.extensions["office"] = Office(Hub(connection), database, clock)
     app.extensions["admin"] = admin
+    app.extensions["data_dir"] = data_dir
     app.extensions["attempts"] = Attempts()
     app.extensions["signed_out"] = SignedOut(data_dir / "signed-out", signin.SESSION_LENGTH)
 

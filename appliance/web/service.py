@@ -9,8 +9,8 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from appliance.web.admin import admin_at
 from appliance.web.app import MAX_REQUEST_BYTES, create_app
+from broker.admin import admin_at
 from broker.client import Client
 from broker.login import Login
 from broker.watchdog import FEED_SECONDS, Watchdog

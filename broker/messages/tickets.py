@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from broker.messages.base import Command, Event, Id, Message, Name, Note
 from broker.messages.traits import STAND, Export, Kind, Traits
 from broker.messages.vocabulary import Role, Word
@@ -12,6 +14,7 @@ class TicketKind(Word):
     HEADS_UP = "heads_up"
     LIST = "list"
     TEST = "test"
+    RECOVERY = "recovery"
 
 
 class TicketJob(Message):
@@ -68,6 +71,14 @@ class PrintList(Command):
 class PrintTest(Command):
     traits = Traits(STAND, Role.HOST)
     type: str = "print.test"
+
+
+class PrintRecoveryCode(Command):
+    """The USB stick's. The hub forgets it once the slip has printed, or after five minutes."""
+
+    traits = Traits((Kind.KIOSK,))
+    type: str = "print.recovery_code"
+    code: str = Field(pattern=r"^[0-9]{1,40}$", repr=False)
 
 
 class TicketQueued(Event):

@@ -4,6 +4,7 @@ Reads come from memory. Every change is made there first and then saved, and `sa
 the disk took it: a full disk stops new sends, and forgets nothing about earlier ones.
 """
 
+import itertools
 import logging
 import sqlite3
 import threading
@@ -15,6 +16,9 @@ from pathlib import Path
 MAX_JOBS = 20_000
 """Kept by count, not by age, so that a wrong clock forgets nothing."""
 KEEP_REPLIES = timedelta(days=1)
+JOBS_IN_DOUBT_AFTER_A_MOVE = 300
+
+_MOVE = "moved to a spare"
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -80,6 +84,16 @@ class Journal:
         with self._lock:
             is_full = len(self._jobs) >= MAX_JOBS
             return next(iter(self._jobs.values())).at if is_full else self.begun_at
+
+    def note_the_move(self, now: datetime) -> None:
+        """This is a copy of another Pi's journal, and lacks whatever that one sent last."""
+        self.save(Entry(f"{_MOVE} {len(self._jobs)} {now.isoformat()}", State.DROPPED, now))
+
+    @property
+    def has_just_moved(self) -> bool:
+        with self._lock:
+            latest = itertools.islice(reversed(self._jobs), JOBS_IN_DOUBT_AFTER_A_MOVE)
+            return any(job.startswith(_MOVE) for job in latest)
 
     def entry(self, job: str) -> Entry | None:
         return self._jobs.get(job)

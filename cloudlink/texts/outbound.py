@@ -11,10 +11,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from broker.messages.kinds import TextKind
 from broker.messages.texts import TextDeferred, TextDropped, TextFailed, TextJob, TextWent
 from broker.sender import Sends
 from cloudlink.texts.gateway import Gateway, GatewayError, Rejected, Uncertain
 from cloudlink.texts.journal import Entry, Journal, State
+from cloudlink.texts.repeats import already_said
 
 FRESH_FOR = timedelta(seconds=3)
 SETTLE_SECONDS = 5.0
@@ -73,6 +75,8 @@ class Outbound:
             self._report(entry)
         elif job.withdrawn or self._now() >= job.expires_at:
             self._conclude(Entry(job.id, State.DROPPED, self._now()))
+        elif self._journal.has_just_moved and self._left_to_the_old_pi(job):
+            return
         elif self._is_fresh(job):  # The look-up may have been slow.
             self._attempt(job)
 
@@ -88,6 +92,23 @@ class Outbound:
 
     def _is_old(self, job: TextJob) -> bool:
         return self._now() - job.offered_at > FRESH_FOR
+
+    def _left_to_the_old_pi(self, job: TextJob) -> bool:
+        """True if the Pi that this one replaced sent it already, or if that cannot be told yet."""
+        try:
+            texts = self._gateway.sent_to(job.to)
+        except Rejected:
+            return False
+        except GatewayError:
+            self._defer(job)
+            return True
+        unknown = (each for each in texts if self._journal.entry_for_sid(each.sid) is None)
+        if earlier := already_said(job, unknown, self._now()):
+            # They may have been told since that it was a mistake, so the host is asked to call.
+            is_stale = job.kind == TextKind.READY and earlier is not texts[0]
+            state = State.DROPPED if is_stale else State.SENT
+            self._conclude(Entry(job.id, state, self._now(), earlier.sid))
+        return earlier is not None
 
     def _attempt(self, job: TextJob) -> None:
         now = self._now()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from broker import notation
-from kiosk.pages import moves, opening
+from kiosk.pages import moves, opening, stick
 from kiosk.pages.alerts import (
     AlertsPage,
     UndoPage,
@@ -43,10 +43,14 @@ NOTICE_ICONS = {Tone.GO: "tick", Tone.WARN: "warning", Tone.DANGER: "warning"}
 
 
 def picture(stand: Stand, connection_problem: str = "") -> Picture:
+    if stick.stands_aside(stand):
+        page = _open_page(stand)
+        return Picture(page, page.view())
     if stand.board is NO_BOARD_YET:
         waiting = notation.dotted("Waiting for the hub", connection_problem)
         return Picture(None, ListView(TitleBar(), (), waiting))
     opening.open_what_is_due(stand)
+    stick.offer_a_new_stick(stand)
     page = _open_page(stand)
     view = page.view()
     alarm = None if isinstance(page, WhoToldForm) else alarm_view(stand)

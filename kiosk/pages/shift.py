@@ -9,6 +9,7 @@ from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import NameForm
 from kiosk.pages.health import HealthPage, count_problems
 from kiosk.pages.party import PartyPage, put_back
+from kiosk.pages.stick import stick_button
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone
 from kiosk.stand.stand import Page, Stand
@@ -41,6 +42,7 @@ class MorePage(Page):
                 tone=Tone.DANGER if problems else Tone.PLAIN,
             ),
             print_list(stand),
+            *stick_button(stand),
         ]
         service = notation.plainly(board.service) if board.service else "Not in service"
         bar = TitleBar(board.restaurant, service)

@@ -7,6 +7,7 @@ from kiosk.stand.pieces import Tone
 WIDTH_DP, HEIGHT_DP = 740, 380
 SQUARE_DP = 290
 STEP = Type(19)
+REPLACING = "Replacing a stand that has died? Plug in its USB stick instead."
 WHITE, BLACK = (1, 1, 1, 1), (0, 0, 0, 1)
 
 
@@ -30,6 +31,8 @@ class Welcome(Painted):
                 y += 26
             y += 22
         self.write(self.view.code, x + 26, y + 26, Type(62, bold=True), accent)
+        foot = (self.down + HEIGHT_DP) / 2 + 24
+        self.write(REPLACING, self.across / 2, foot, Type(15), theme.MUTED, align=0.5)
 
     def _paint_qr(self, address: str, left: float, top: float) -> None:
         import segno  # Needed for the first few minutes of a stand's life.

@@ -17,6 +17,7 @@ from broker.messages.base import Answer, Command
 from kiosk.stand.errands import Errands, OnOutcome, Wire
 from kiosk.stand.evening import NO_BOARD_YET, Evening
 from kiosk.stand.pieces import Act, Arguments, Button, Tone, act
+from kiosk.stand.stick import StickLine
 from kiosk.stand.views import View
 
 DONE_NOTICE_SECONDS = 5
@@ -85,7 +86,10 @@ class Stand:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         monotonic: Callable[[], float] = time.monotonic,
         web_url: str | None = None,
+        stick: StickLine | None = None,
     ) -> None:
+        self.stick = stick
+        """None on a second screen, and outside an installed stand."""
         self.web_url = web_url
         """The staff web's, unless it is this machine's own HTTPS."""
         self.evening = Evening(NO_BOARD_YET)
@@ -130,6 +134,8 @@ class Stand:
 
     def catch_up(self) -> None:
         self.news.clear()
+        if self.stick:
+            self.stick.catch_up()
         self.hub_online = self._hub_heard_online
         if self._latest_board is not self.board:
             self.evening = Evening(self._latest_board)

@@ -80,7 +80,12 @@ def _web(launch: _Launch) -> None:
 
 def _kiosk(launch: _Launch) -> None:
     from kiosk.service import serve
+    from kiosk.stand.stick import StickLine
 
+    stick = None
+    # A second screen has no stick, and no root to ask.
+    if launch.demand and launch.admin_socket and launch.secrets.login.account == Kind.KIOSK:
+        stick = StickLine.at(launch.demand.folder, launch.admin_socket)
     logging.getLogger("kivy").addFilter(lambda record: record.levelno > logging.INFO)
     serve(
         launch.secrets.login,
@@ -88,6 +93,7 @@ def _kiosk(launch: _Launch) -> None:
         rotation=launch.rotation,
         diagonal_inches=launch.inches,
         web_url=launch.web_url,
+        stick=stick,
     )
 
 
@@ -163,11 +169,11 @@ def _run(service: str, launch: _Launch) -> None:
 )
 @click.option("--inches", type=click.FloatRange(4, 40), default=7.0, help="kiosk: its diagonal.")
 @click.option("--web-url", help="kiosk: where a new stand is set up.  [default: this machine]")
-@click.option("--admin-socket", type=_FILE, help="web: where `hoststand admin` answers.")
+@click.option("--admin-socket", type=_FILE, help="web, kiosk: where `hoststand admin` answers.")
 @click.option(
     "--on-demand",
     type=click.Path(file_okay=False, path_type=Path),
-    help="hub, bridge, cloudlink: the folder through which a service with no work is stopped.",
+    help="The folder through which idle services are stopped, and the USB stick is reported.",
 )
 def command(
     service: str,

@@ -1,4 +1,4 @@
-"""The few things that the staff web may have root do. No stored secret can be read back."""
+"""What the staff web and the screen may have root do. No stored secret can be read back."""
 
 import fcntl
 import os
@@ -10,6 +10,8 @@ from dataclasses import replace
 import click
 from pydantic import TypeAdapter, ValidationError
 
+from appliance.site.reading import BadSite
+from appliance.store.backups import BackupError, folder_for, list_backups
 from broker import admin
 from broker.accounts import Kind
 from provisioning import credentials
@@ -17,6 +19,8 @@ from provisioning.install import pairing
 from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine
 from provisioning.install.options import Options
 from provisioning.places import Unusable
+from provisioning.spare import confirming
+from provisioning.spare.volume import StickError
 
 HUB_WAIT_SECONDS = 5.0
 
@@ -27,18 +31,38 @@ _TWILIO_SHAPES = {
 }
 
 
-def answer(machine: Machine, line: bytes) -> admin.Reply:
+def answer(machine: Machine, line: bytes, *, from_the_screen: bool = False) -> admin.Reply:
     try:
         request: admin.Request = TypeAdapter(admin.Request).validate_json(line)
     except ValidationError:
         return admin.Reply(refusal="That request was not understood")
+    if isinstance(request, admin.AtTheScreen) != from_the_screen:
+        return admin.Reply(refusal="That cannot be asked from here")
     try:
+        if isinstance(request, admin.AtTheScreen):
+            return _obey_the_screen(machine, request)
         if isinstance(request, admin.Examine):
             return _examine(machine)
         with _one_at_a_time(machine):
             return _obey(machine, request)
     except (click.ClickException, credentials.CredentialsError, OSError) as problem:
         return admin.Reply(refusal=str(problem))
+    except (BackupError, BadSite, StickError) as problem:
+        return admin.Reply(refusal=str(problem))
+
+
+def _obey_the_screen(machine: Machine, request: admin.AtTheScreen) -> admin.Reply:
+    match request:
+        case admin.UseStick():
+            code = confirming.use_stick(machine, request.stick, request.pin)
+            return admin.Reply(recovery_code=code)
+        case admin.ServeHere():
+            confirming.serve_here(machine, request.pin)
+        case admin.MoveHere():
+            from provisioning.spare.moving import move_here
+
+            move_here(machine, request.stick, request.code)
+    return admin.Reply()
 
 
 def _obey(machine: Machine, request: admin.Request) -> admin.Reply:
@@ -51,6 +75,10 @@ def _obey(machine: Machine, request: admin.Request) -> admin.Reply:
             return _describe(machine, _pair(machine, _account(request)))
         case admin.Unpair():
             pairing.unpair(machine, _account(request))
+        case admin.Restore():
+            from provisioning.spare.card_backups import go_back
+
+            go_back(machine, request)
         case admin.TurnScreen():
             options = Options.of(machine)
             turned = (int(options.kiosk_rotation) + 90) % 360
@@ -76,7 +104,9 @@ def _examine(machine: Machine) -> admin.Reply:
 
 
 def _describe(machine: Machine, just_paired: admin.Pairing | None = None) -> admin.Reply:
+    backups = list_backups(folder_for(machine.database))
     return admin.Reply(
+        backups=tuple(admin.BackupOnCard(name=b.path.name, taken_at=b.taken_at) for b in backups),
         twilio_number=_twilio(machine).get("number"),
         paired=tuple(pairing.paired(machine)),
         authority=machine.read(AUTHORITY),

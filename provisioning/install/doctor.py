@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from appliance.health.devices import device_checks, failure, how_to_restart
-from appliance.hub.disk import backup_check, space_check
+from appliance.hub.disk import backup_check, space_check, stick_check
 from appliance.hub.health import clock_check
 from appliance.hub.wiring import SystemClocks
 from appliance.site.reading import BadSite, parse_site, read_site_text
@@ -27,6 +27,7 @@ from provisioning import credentials
 from provisioning.install.certificates import LIFETIME_DAYS, is_good_for
 from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, UNITS, Machine
 from provisioning.install.options import Options
+from provisioning.spare.sticks import status_folder
 
 
 def examine_the_stand(
@@ -41,6 +42,8 @@ def examine_the_stand(
     has_a_screen = machine.at(UNITS / "hoststand.target.wants/hoststand-kiosk.service").is_symlink()
     if has_a_screen and "Service hub" in names and "Service kiosk" not in names:
         yield failure("Service kiosk", "It has not started", how_to_restart(Kind.KIOSK))
+    if machine.at(AUTHORITY).exists():
+        yield from examine_the_stick(machine)
     yield from examine_certificates(machine)
     yield from examine_https(machine, seconds)
 
@@ -63,6 +66,16 @@ def examine(site: Path, database: Path, secrets: Path, seconds: float) -> Iterat
             yield from _ask_twilio(secrets, public_url)
     except credentials.CredentialsError as problem:
         yield failure("Credentials", str(problem), "Run this with sudo, after `hoststand install`.")
+
+
+def examine_the_stick(machine: Machine) -> Iterator[Check]:
+    folder = status_folder(machine)
+    if folder.aside():
+        fix = (
+            "If no spare is in use, say so on the screen, or run `sudo hoststand stick serve-here`."
+        )
+        yield failure("Serving", "This Pi stands aside, since a spare may have taken over", fix)
+    yield stick_check(folder)
 
 
 def examine_certificates(machine: Machine) -> Iterator[Check]:

@@ -21,6 +21,7 @@ from provisioning.places import INSTALLED_SITE, Unusable, site_at
 STAND_SERVICES = ("hub", "broker", "web", "https", "kiosk", "printer", "cloudlink", "bridge")
 STAND_TRIGGERS = (
     *("hoststand-backup.timer", "hoststand-admin.socket"),
+    *("hoststand-stick.timer", "hoststand-stick-boot.service"),
     *(f"hoststand-{service}.path" for service in ON_DEMAND),
 )
 
@@ -37,6 +38,7 @@ def install_the_stand(machine: Machine, options: Options) -> None:
     make_certificates(machine, options.host)
     accounts.configure_the_broker(machine)
     system.offer_https(machine)
+    system.welcome_sticks(machine)
     system.install_units(machine, STAND_SERVICES, *STAND_TRIGGERS)
     system.take_a_name(machine, options.name)
     machine.run("timedatectl", "set-timezone", site.restaurant.timezone)

@@ -34,6 +34,10 @@ _REBOOT_WHEN_FROZEN = "[Manager]\nRuntimeWatchdogSec=14\n"
 # ALSA plays on card 0, which a Pi gives to its headphone jack or HDMI. The alarm would then sound
 # where nobody can hear it, and the kiosk would report that all was well.
 _USB_SPEAKER_FIRST = "options snd slots=snd_usb_audio\noptions snd_usb_audio index=0\n"
+_LOOK_AT_A_NEW_STICK = (
+    'SUBSYSTEM=="block", ENV{DEVTYPE}=="disk", SUBSYSTEMS=="usb", '
+    'ENV{SYSTEMD_WANTS}+="hoststand-stick.service"\n'
+)
 _HTTPS = """\
 foreground = yes
 syslog = no
@@ -83,6 +87,12 @@ def install_units(machine: Machine, services: Sequence[str], *timers: str) -> No
 
 def offer_https(machine: Machine) -> None:
     machine.write(SETTINGS / "stunnel.conf", _HTTPS)
+
+
+def welcome_sticks(machine: Machine) -> None:
+    """The screen hears of a USB stick as it is plugged in, and may ask root to use it."""
+    machine.write("/etc/udev/rules.d/90-hoststand-stick.rules", _LOOK_AT_A_NEW_STICK)
+    machine.write("/etc/sysusers.d/hoststand-stick.conf", "m hoststand-kiosk hoststand-web\n")
 
 
 def take_a_name(machine: Machine, name: str) -> None:

@@ -13,8 +13,7 @@ from urllib.parse import unquote
 import pytest
 from click.testing import CliRunner
 
-from appliance.web.admin import admin_at
-from broker.admin import Describe
+from broker.admin import Describe, admin_at
 from broker.server import free_port
 from provisioning import credentials
 from provisioning.cli import main
