@@ -1,6 +1,6 @@
 """What cloudlink checks about itself, for the board and `hoststand doctor`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -9,6 +9,7 @@ import requests
 from broker.presence import Check
 from broker.twilio_errors import ACCOUNT_TROUBLE, Trouble
 from cloudlink import paths
+from cloudlink.outside import bounded_session
 from cloudlink.texts.gateway import BadCredentials, GatewayError, Rejected
 from cloudlink.texts.journal import Journal
 from cloudlink.texts.outbound import Refusals
@@ -19,6 +20,9 @@ NUMBER = "Twilio number"
 SAMPLE_HOST = "demo.twilio.com"
 FILTERED = 30007
 MAX_OLD_COPIES = 5
+MAX_PROOF_BYTES = 64_000
+SHOWN_FOR_SECONDS = 120
+HELD_UP_SECONDS = 90
 FAILURES_THAT_ARE_OURS = 3
 
 NO_ACCOUNT = Check(
@@ -66,8 +70,10 @@ def check_public_address(public_url: str, proof: str) -> Check:
     """Fetch our own page from outside. `proof` tells it from whatever else may answer there."""
     url = public_url.rstrip("/") + paths.ALIVE
     try:
-        with requests.get(url, timeout=TIMEOUT_SECONDS, allow_redirects=False) as response:
-            reached = response.text == proof
+        with bounded_session(TIMEOUT_SECONDS, MAX_PROOF_BYTES) as session:
+            response = session.get(url, timeout=TIMEOUT_SECONDS, allow_redirects=False, stream=True)
+            with response:
+                reached = next(response.iter_content(MAX_PROOF_BYTES), b"") == proof.encode()
     except requests.RequestException:
         reached = False
     if reached:
@@ -110,6 +116,30 @@ def check_timing(old_copies: int) -> list[Check]:
     detail = "No text is going out: each one reaches cloudlink too late to be trusted"
     fix = "Run cloudlink on the hub's machine, or set both clocks from the network"
     return [Check(name="Text timing", ok=False, detail=detail, fix=fix)]
+
+
+def check_sending(seconds_since_unanswered: float) -> list[Check]:
+    if seconds_since_unanswered > SHOWN_FOR_SECONDS:
+        return []
+    detail = "Twilio is slow to answer, so texts are held up"
+    fix = "Call guests whose text has not gone. Check the internet, and status.twilio.com"
+    return [Check(name="Sending texts", ok=False, detail=detail, fix=fix)]
+
+
+def check_crowding(seconds_since_crowded: float) -> list[Check]:
+    if seconds_since_crowded > SHOWN_FOR_SECONDS:
+        return []
+    detail = "Far more connections than guests would make. The slowest are being dropped"
+    fix = "If it lasts, turn on the tunnel’s own protection against floods"
+    return [Check(name="Guest pages", ok=False, detail=detail, fix=fix)]
+
+
+def check_progress(seconds_in_one_step: Mapping[str, float]) -> list[Check]:
+    stuck = [name for name, seconds in seconds_in_one_step.items() if seconds > HELD_UP_SECONDS]
+    if not stuck:
+        return []
+    fix = "It restarts by itself within a few minutes"
+    return [Check(name="Cloudlink", ok=False, detail=f"Held up: {', '.join(stuck)}", fix=fix)]
 
 
 def cannot_listen(error: Exception) -> Check:

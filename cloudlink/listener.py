@@ -1,8 +1,10 @@
 """The port that a tunnel delivers to. It is open only while there is a use for it."""
 
 import logging
+import math
 import socket
 import threading
+import time
 from typing import Any
 
 from flask import Flask
@@ -13,6 +15,9 @@ from cloudlink.till.webhooks import MAX_ORDER_BYTES
 
 THREADS = 8
 MAX_CONNECTIONS = 400
+KEPT_FREE = 50
+"""Places for newcomers, who are served before they could become the oldest."""
+MAX_UNFINISHED_BYTES = 16_000_000
 IDLE_SECONDS = 20
 MAX_HEADER_BYTES = 32_000
 
@@ -43,6 +48,7 @@ class Listener:
             trusted_proxy_headers="x-forwarded-for",
             ident="",
         )
+        self.crowded_at = -math.inf
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="pages", daemon=True)
         self._thread.start()
@@ -54,5 +60,26 @@ class Listener:
     def _serve(self) -> None:
         while not self._closing.is_set():
             wasyncore.loop(timeout=0.2, map=self._sockets, use_poll=True, count=1)
+            self._make_room()
         self._server.task_dispatcher.shutdown()
         wasyncore.close_all(self._sockets)
+
+    def _make_room(self) -> None:
+        """Waitress drops only a silent connection, and one that sends a byte now and then is not.
+
+        Behind a tunnel they all share an address, so they can be told apart only by their age.
+        """
+        channels = self._server.active_channels.values()
+        unserved = [channel for channel in channels if not channel.requests]
+        if unserved and len(channels) > MAX_CONNECTIONS - KEPT_FREE:
+            dropped = min(unserved, key=lambda channel: channel.creation_time)
+        elif sum(map(_unfinished_bytes, unserved)) > MAX_UNFINISHED_BYTES:
+            dropped = max(unserved, key=_unfinished_bytes)
+        else:
+            return
+        dropped.handle_close()
+        self.crowded_at = time.monotonic()
+
+
+def _unfinished_bytes(channel: Any) -> int:
+    return int(channel.request.body_bytes_received) if channel.request else 0

@@ -239,7 +239,12 @@ class _Cloudlink:
 
     def _all_checks(self) -> list[Check]:
         checks = [check for group in self._checks.values() for check in group]
+        now = time.monotonic()
+        checks += health.check_progress({n: now - at for n, at in self._came_round_at.items()})
+        if self._listener is not None:
+            checks += health.check_crowding(now - self._listener.crowded_at)
         if self._texting is not None:
+            checks += health.check_sending(now - self._texting.outbound.unanswered_at)
             codes = tuple(self._texting.receipts.recent_codes)
             checks.append(health.check_delivery(codes, self._texting.outbound.refusals))
             checks.append(health.check_journal(self._texting.journal))

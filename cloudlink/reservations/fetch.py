@@ -7,6 +7,7 @@ from pathlib import Path
 import requests
 
 from broker.spreadsheet import MAX_FILE_BYTES, UnreadableFileError
+from cloudlink.outside import bounded_session
 
 SILENCE_SECONDS = 15
 DOWNLOAD_SECONDS = 60
@@ -29,7 +30,8 @@ def fetch(feed: str) -> bytes:
 def _download(url: str) -> bytes:
     give_up_at = time.monotonic() + DOWNLOAD_SECONDS
     body = bytearray()
-    with requests.get(url, timeout=SILENCE_SECONDS, stream=True) as response:
+    session = bounded_session(DOWNLOAD_SECONDS + SILENCE_SECONDS, 2 * MAX_FILE_BYTES)
+    with session, session.get(url, timeout=SILENCE_SECONDS, stream=True) as response:
         if response.status_code != requests.codes.ok:
             raise UnreadableFileError(f"its server answered with HTTP {response.status_code}")
         for chunk in response.iter_content(CHUNK_BYTES):

@@ -123,11 +123,14 @@ class Inbound:
     def _pass_on(self, batch: _Batch) -> None:
         self._batch = batch
         for text in batch.texts:
-            fields = {"from": text.sender, "body": text.body[:MAX_TEXT_CHARACTERS]}
-            command = TextReceive.model_validate(
-                {"id": text.sid, "sent_at": text.sent_at, **fields}
-            )
-            self._hub.send(command, batch.answers.append)
+            # Half an emoji, which is what a carrier's split can leave, cannot be encoded.
+            body = text.body[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
+            fields = {"id": text.sid, "sent_at": text.sent_at, "from": text.sender, "body": body}
+            try:
+                self._hub.send(TextReceive.model_validate(fields), batch.answers.append)
+            except ValueError:
+                log.warning("A text could not be read, and was passed over")
+                batch.answers.append(Answer(id=text.sid, ok=False))
 
     def _finish(self, batch: _Batch) -> None:
         taken = {answer.id for answer in batch.answers if not answer.retry}

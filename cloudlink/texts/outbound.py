@@ -7,6 +7,7 @@ from memory, since the text may have stopped being true.
 """
 
 import logging
+import math
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -50,6 +51,8 @@ class Outbound:
         self.old_copies = 0
         """How many in a row came too late to act on."""
         self.refusals = Refusals()
+        self.unanswered_at = -math.inf
+        """When Twilio last left a send in doubt, unless one has gone cleanly since."""
         self._gateway = gateway
         self._journal = journal
         self._hub = hub
@@ -125,11 +128,13 @@ class Outbound:
         except Uncertain as error:
             log.warning("A text may or may not have gone, and will be looked up: %s", error)
             self._doubt = (job.id, self._monotonic())
+            self.unanswered_at = self._monotonic()
         except GatewayError as error:
             log.warning("A text did not go: %s", error)
             self._defer(job)
         else:
             self._pause_seconds, self.refusals = PAUSE_SECONDS, Refusals()
+            self.unanswered_at = -math.inf
             self._conclude(Entry(job.id, State.SENT, now, sid))
 
     def _look_up(self, job: TextJob, attempt: Entry) -> Entry:
@@ -143,6 +148,7 @@ class Outbound:
             # It will never be known, and waiting would hold up every other text.
             outcome = Entry(job.id, State.REFUSED, attempt.at, code=refusal.code)
         except GatewayError:
+            self.unanswered_at = self._monotonic()
             return attempt
         else:
             if sid is None and not settled:

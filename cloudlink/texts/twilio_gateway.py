@@ -23,6 +23,7 @@ from urllib3.exceptions import MaxRetryError
 
 from broker.twilio_errors import ACCOUNT_TROUBLE, SUSPENDED, TRIAL, Trouble
 from cloudlink.credentials import TwilioCredentials
+from cloudlink.outside import bounded_session
 from cloudlink.texts.gateway import (
     BadCredentials,
     Incoming,
@@ -34,13 +35,18 @@ from cloudlink.texts.gateway import (
 )
 
 TIMEOUT_SECONDS = 8.0
+"""Of silence, and for the whole of an answer."""
+MAX_ANSWER_BYTES = 2_000_000
 PAGE_SIZE = 50
+MAX_PAGES = 200
 MAX_VALIDITY_SECONDS = 36_000
 MIN_VALIDITY_SECONDS = 6
 
 _NOT_TWILIO = "The answer was not Twilio's: is the wifi asking for a sign-in?"
 # The client logs each request's address, which holds a guest's number.
 _SILENT = logging.Logger("twilio", logging.CRITICAL)
+
+log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
@@ -62,10 +68,10 @@ class TwilioGateway:
         self._number = credentials.number
         self._host = credentials.base_url.rstrip("/")
         self._account = f"/2010-04-01/Accounts/{credentials.account_sid}"
-        self._reads = _client(credentials, timeout_seconds, keep_alive=True)
+        self._reads = _client(credentials, timeout_seconds)
         # A send opens its own connection. In an outage it then fails while connecting, which
         # proves that nothing went; on a kept connection it would fail with no way to tell.
-        self._sends = _client(credentials, timeout_seconds, keep_alive=False)
+        self._sends = _client(credentials, timeout_seconds)
 
     def send(self, to: str, body: str, valid_seconds: int, callback_url: str | None) -> str:
         text = {
@@ -75,7 +81,7 @@ class TwilioGateway:
             "ValidityPeriod": min(max(valid_seconds, MIN_VALIDITY_SECONDS), MAX_VALIDITY_SECONDS),
             "StatusCallback": callback_url,
         }
-        with _plain_errors():
+        with _plain_errors(), self._sends.http_client.session:
             return str(self._post(self._sends, f"{self._account}/Messages.json", text)["sid"])
 
     def sent_to(self, to: str) -> list[Outgoing]:
@@ -125,9 +131,12 @@ class TwilioGateway:
         """Newest first, fetching each page only once it is reached."""
         page = self._get(f"{self._account}/Messages.json", wanted | {"PageSize": PAGE_SIZE})
         yield from page["messages"]
-        while page.get("next_page_uri"):
+        for _ in range(MAX_PAGES - 1):
+            if not page.get("next_page_uri"):
+                return
             page = self._get(page["next_page_uri"])
             yield from page["messages"]
+        log.warning("Only the newest %d texts were fetched", MAX_PAGES * PAGE_SIZE)
 
     def _get(self, path: str, query: Json | None = None) -> Json:
         return dict(json.loads(self._reads.request("GET", self._host + path, params=query).text))
@@ -136,13 +145,13 @@ class TwilioGateway:
         return dict(json.loads(client.request("POST", self._host + path, data=form).text))
 
 
-def _client(credentials: TwilioCredentials, timeout_seconds: float, keep_alive: bool) -> ClientBase:
+def _client(credentials: TwilioCredentials, timeout_seconds: float) -> ClientBase:
     http = TwilioHttpClient(
-        pool_connections=keep_alive,
         request_hooks={"response": _raise_for_status},
         timeout=timeout_seconds,
         logger=_SILENT,
     )
+    http.session = bounded_session(timeout_seconds, MAX_ANSWER_BYTES)
     token = credentials.auth_token.get_secret_value()
     return ClientBase(credentials.account_sid, token, http_client=http)
 
@@ -182,7 +191,7 @@ def _plain_errors() -> Iterator[None]:
 
 def _incoming(message: Json) -> Incoming:
     sent_at = deserialize.rfc2822_datetime(message["date_sent"] or message["date_created"])
-    return Incoming(message["sid"], message["from"], message["body"] or "", sent_at)
+    return Incoming(message["sid"], message["from"] or "", message["body"] or "", sent_at)
 
 
 def _outgoing(message: Json) -> Outgoing:

@@ -6,13 +6,14 @@ takes a second request to read and is a table only where the restaurant names it
 
 from urllib.parse import quote
 
-import requests
 from pydantic import Field, SecretStr
 
 from broker.messages.base import Instant
+from cloudlink.outside import bounded_session
 from cloudlink.till.checks import ClosedCheck, TillMessage, base64_digest, require_match
 
 HEADER = "x-square-hmacsha256-signature"
+MAX_ANSWER_BYTES = 2_000_000
 TIMEOUT_SECONDS = 4.0
 
 
@@ -69,11 +70,12 @@ def order_to_fetch(
 
 def fetch(order_id: str, base_url: str, access_token: SecretStr) -> ClosedCheck | None:
     """None while some of the bill is still owed, or if the ticket has no name."""
-    response = requests.get(
-        f"{base_url}/v2/orders/{quote(order_id, safe='')}",
-        headers={"Authorization": f"Bearer {access_token.get_secret_value()}"},
-        timeout=TIMEOUT_SECONDS,
-    )
+    with bounded_session(TIMEOUT_SECONDS, MAX_ANSWER_BYTES) as session:
+        response = session.get(
+            f"{base_url}/v2/orders/{quote(order_id, safe='')}",
+            headers={"Authorization": f"Bearer {access_token.get_secret_value()}"},
+            timeout=TIMEOUT_SECONDS,
+        )
     response.raise_for_status()
     order = _Retrieved.model_validate_json(response.content).order
     nothing_due = order.net_amount_due_money is not None and order.net_amount_due_money.amount == 0

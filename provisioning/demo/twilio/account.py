@@ -62,7 +62,7 @@ class Message:
         if set(self.body) <= GSM_SINGLE | GSM_DOUBLE:
             length = len(self.body) + sum(letter in GSM_DOUBLE for letter in self.body)
             return 1 if length <= 160 else math.ceil(length / 153)
-        length = len(self.body.encode("utf-16-le")) // 2
+        length = len(self.body.encode("utf-16-le", "surrogatepass")) // 2
         return 1 if length <= 70 else math.ceil(length / 67)
 
 

@@ -134,3 +134,14 @@ def test_carrier_keywords_are_passed_on_and_twilios_own_answers_are_not(line):
 
     assert bodies(line) == ["STOP", "YES", "HELP"]
     assert len(line.twilio.received(ANA)) == 3
+
+
+def test_half_an_emoji_or_an_unreadable_text_holds_up_no_other(line):
+    line.twilio.text(ANA, "no nuts \ud83d")
+    line.inbound.hear(Incoming("SM1", "x" * 99, "from nobody", line.clock.now()))
+    line.run()
+    line.twilio.text(BEN, "omw")
+    line.run()
+
+    assert bodies(line) == ["no nuts ?", "omw"]
+    assert line.hub.heard("link.up")

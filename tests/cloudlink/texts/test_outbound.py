@@ -2,7 +2,8 @@ import logging
 
 import pytest
 
-from cloudlink.health import check_timing
+from cloudlink.health import check_sending, check_timing
+from cloudlink.texts.gateway import Uncertain
 from cloudlink.texts.twilio_gateway import TwilioGateway
 from provisioning.demo.twilio import Fault, TwilioStandIn
 from tests.cloudlink.rig import ANA, TWILIO, credentials_for
@@ -257,3 +258,19 @@ def test_neither_the_journal_nor_the_log_holds_a_number_or_a_word(line, caplog):
     for detail in ("Ortega", ANA[2:]):
         assert detail.encode() not in written
         assert detail not in caplog.text
+
+
+def test_a_send_left_in_doubt_turns_a_check_red_until_one_goes(line, monkeypatch):
+    def checks():
+        return check_sending(line.clock.monotonic() - line.outbound.unanswered_at)
+
+    def never_answered(*text):
+        raise Uncertain("slow")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(line.gateway, "send", never_answered)
+        line.offer(line.job())
+    assert not checks()[0].ok
+
+    line.offer(line.job(id="job-2"))
+    assert checks() == []
