@@ -5,15 +5,17 @@ No one font holds every guest's name, and neither Kivy nor Pillow falls back by 
 
 import subprocess
 import unicodedata
+from array import array
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from PIL import Image, ImageDraw, ImageFont
 
 FAMILY = "Noto Sans"
-LOOKUP_TIMEOUT_SECONDS = 5
+LOOKUP_TIMEOUT_SECONDS = 20
 CHARACTERS_REMEMBERED = 4096
 FACES_KEPT_OPEN = 16
 LINE_HEIGHT = 1.5  # Thai and Devanagari stack marks well above and below the letter.
@@ -27,7 +29,7 @@ class Font:
     path: str
     index: int
     # Code points at which coverage switches on, off, on...
-    edges: tuple[int, ...] = field(compare=False, repr=False)
+    edges: Sequence[int] = field(compare=False, repr=False)
 
     def has(self, character: str) -> bool:
         return bisect_right(self.edges, ord(character)) % 2 == 1
@@ -41,9 +43,6 @@ class Run:
     font: Font | None
 
 
-_found: dict[bool, list[Font]] = {False: [], True: []}
-
-
 def draw_line(text: str, size_px: int, bold: bool = False) -> Image.Image:
     """White ink on black, as wide as the text. Every line of one size has the same height."""
     image = Image.new("L", (int(line_width(text, size_px, bold)) + 1, round(size_px * LINE_HEIGHT)))
@@ -52,13 +51,18 @@ def draw_line(text: str, size_px: int, bold: bool = False) -> Image.Image:
     for run in runs(text, bold=bold):
         face = _face(run.font, size_px)
         pen.text((x, size_px * BASELINE), run.text, 255, face, "ls", direction=_direction(face))
-        x += face.getlength(run.text, direction=_direction(face))
+        x += _run_width(run, size_px)
     return image
 
 
 def line_width(text: str, size_px: int, bold: bool = False) -> float:
-    pieces = [(run.text, _face(run.font, size_px)) for run in runs(text, bold=bold)]
-    return sum(face.getlength(piece, direction=_direction(face)) for piece, face in pieces)
+    return sum(_run_width(run, size_px) for run in runs(text, bold=bold))
+
+
+@lru_cache(maxsize=CHARACTERS_REMEMBERED)
+def _run_width(run: Run, size_px: int) -> float:
+    face = _face(run.font, size_px)
+    return float(face.getlength(run.text, direction=_direction(face)))
 
 
 def runs(text: str, *, bold: bool = False) -> list[Run]:
@@ -79,17 +83,7 @@ def runs(text: str, *, bold: bool = False) -> list[Run]:
 @lru_cache(maxsize=CHARACTERS_REMEMBERED)
 def font_for(character: str, *, bold: bool = False) -> Font | None:
     """The font that draws this character, or None if none is installed."""
-    if character != "a":
-        # The Latin font comes first, or one name's letters would depend on the name before.
-        font_for("a", bold=bold)
-    for known in _found[bold]:
-        if known.has(character):
-            return known
-    font = _ask_fontconfig(character, bold)
-    if font is None or not font.has(character):
-        return None
-    _found[bold].append(font)
-    return font
+    return next((font for font in _installed(bold) if font.has(character)), None)
 
 
 @lru_cache(maxsize=FACES_KEPT_OPEN)
@@ -111,27 +105,31 @@ def _continues(run: Run, character: str) -> bool:
     return run.font is not None and run.font.has(character)
 
 
-def _ask_fontconfig(character: str, bold: bool) -> Font | None:
-    weight = "bold" if bold else "regular"
-    # Colour emoji are bitmaps of one size, which neither the board nor a printer can scale.
-    pattern = f"{FAMILY}:weight={weight}:color=false:charset={ord(character):x}"
+@cache
+def _installed(bold: bool) -> tuple[Font, ...]:
+    """Best first. Asked once, as a guest's text can hold 1,600 letters that no font has."""
+    pattern = f"{FAMILY}:weight={'bold' if bold else 'regular'}:color=false"
+    fields = "%{file}\t%{index}\t%{color}\t%{charset}\n"
     try:
         answer = subprocess.run(
-            ["fc-match", "--format", "%{file}\t%{index}\t%{color}\t%{charset}", pattern],
+            ["fc-match", "--sort", "--format", fields, pattern],
             capture_output=True,
             check=True,
             text=True,
             timeout=LOOKUP_TIMEOUT_SECONDS,
         )
     except (OSError, subprocess.SubprocessError):
-        return None
-    if not answer.stdout:
-        return None
-    path, index, colour, charset = answer.stdout.split("\t")
-    if colour == "True":
-        return None
-    edges: list[int] = []
+        return ()
+    listed = (line.split("\t") for line in answer.stdout.splitlines())
+    # Colour emoji are bitmaps of one size, which neither the board nor a printer can scale.
+    return tuple(
+        Font(path, int(index), array("I", _edges(charset)))
+        for path, index, colour, charset in listed
+        if colour != "True"
+    )
+
+
+def _edges(charset: str) -> Iterator[int]:
     for span in charset.split():
         first, _, last = span.partition("-")
-        edges += [int(first, 16), int(last or first, 16) + 1]
-    return Font(path, int(index), tuple(edges))
+        yield from (int(first, 16), int(last or first, 16) + 1)

@@ -5,10 +5,11 @@ mixes scripts gets a font for each. Lengths here are in pixels.
 """
 
 import re
+from bisect import bisect_left
 from functools import cache, lru_cache
-from pathlib import Path
+from importlib.metadata import distribution
+from itertools import accumulate, takewhile
 
-from kivy import kivy_data_dir
 from PIL import Image, ImageDraw, ImageFont
 
 from kiosk import fonts
@@ -16,6 +17,9 @@ from kiosk import fonts
 LINE_HEIGHT = 1.5
 BASELINE = 1.1
 MEASUREMENTS_REMEMBERED = 4096
+MAX_LINE_CHARACTERS = 200
+MAX_LINES = 300
+"""Enough for the longest allergy note."""
 ELLIPSIS = "…"
 
 LEFT_TO_RIGHT_MARK = "\u200e"
@@ -27,7 +31,9 @@ _WITHIN_ROBOTO = re.compile(r"[ -~\u00a0-\u017f\u0400-\u045f–—‘’“”�
 @cache
 def _roboto(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     name = "Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf"
-    return ImageFont.truetype(Path(kivy_data_dir, "fonts", name), size)
+    return ImageFont.truetype(
+        str(distribution("kivy").locate_file(f"kivy/data/fonts/{name}")), size
+    )
 
 
 @lru_cache(maxsize=MEASUREMENTS_REMEMBERED)
@@ -49,21 +55,31 @@ def draw(text: str, size: int, bold: bool) -> Image.Image:
 
 
 def _fitting(text: str, size: int, bold: bool, width: float, suffix: str = "") -> int:
-    """How many leading characters fit."""
-    fits, too_many = 0, len(text) + 1
-    while too_many - fits > 1:
-        middle = (fits + too_many) // 2
-        if width_of(text[:middle] + suffix, size, bold) <= width:
-            fits = middle
-        else:
-            too_many = middle
-    return fits
+    """How many leading characters fit. The cost goes by the width, however long the text."""
+
+    def fit(count: int) -> bool:
+        return width_of(text[:count] + suffix, size, bold) <= width
+
+    most = min(len(text), MAX_LINE_CHARACTERS)
+    # Letters' own widths give a close guess, and the search widens from there.
+    edges = accumulate(width_of(letter, size, bold) for letter in text[:most])
+    guess = sum(1 for _ in takewhile(lambda edge: edge <= width, edges))
+    fits, too_many, step = guess, guess + 1, 1
+    while fits and not fit(fits):
+        fits, too_many, step = max(0, fits - step), fits, step * 2
+    while too_many <= most and fit(too_many):
+        fits, too_many, step = too_many, min(most + 1, too_many + step), step * 2
+    return fits + bisect_left(range(fits + 1, too_many), True, key=lambda count: not fit(count))
+
+
+def _all_fits(line: str, size: int, bold: bool, width: float) -> bool:
+    return len(line) <= MAX_LINE_CHARACTERS and width_of(line, size, bold) <= width
 
 
 @lru_cache(maxsize=MEASUREMENTS_REMEMBERED)
 def shorten(text: str, size: int, bold: bool, width: float) -> str:
     line = " ".join(text.split())
-    if width_of(line, size, bold) <= width:
+    if _all_fits(line, size, bold, width):
         return line
     return line[: _fitting(line, size, bold, width, ELLIPSIS)].rstrip() + ELLIPSIS
 
@@ -71,16 +87,18 @@ def shorten(text: str, size: int, bold: bool, width: float) -> str:
 def keep_the_end(text: str, size: int, width: float) -> str:
     """For a field that is being typed in."""
     line = text.replace("\n", " ")
-    if width_of(line, size, False) <= width:
+    if _all_fits(line, size, False, width):
         return line
     return ELLIPSIS + line[len(line) - _fitting(line[::-1], size, False, width, ELLIPSIS) :]
 
 
 @lru_cache(maxsize=MEASUREMENTS_REMEMBERED // 8)
-def wrap(text: str, size: int, bold: bool, width: float, most_lines: int = 99) -> tuple[str, ...]:
+def wrap(
+    text: str, size: int, bold: bool, width: float, most_lines: int = MAX_LINES
+) -> tuple[str, ...]:
     lines: list[str] = []
     rest = " ".join(text.split())
-    while rest and len(lines) < most_lines - 1 and width_of(rest, size, bold) > width:
+    while rest and len(lines) < most_lines - 1 and not _all_fits(rest, size, bold, width):
         fits = max(1, _fitting(rest, size, bold, width))
         space = rest.rfind(" ", 0, fits + 1)
         cut = space if space > 0 else fits

@@ -49,7 +49,9 @@ class Type:
     def width(self, text: str) -> float:
         return in_dp(lettering.width_of(text, px(self.size), self.bold))
 
-    def wrap(self, text: str, width: float, most_lines: int = 99) -> tuple[str, ...]:
+    def wrap(
+        self, text: str, width: float, most_lines: int = lettering.MAX_LINES
+    ) -> tuple[str, ...]:
         return lettering.wrap(text, px(self.size), self.bold, px(width), most_lines)
 
     def shrunk_to_fit(self, text: str, width: float, smallest: float) -> "Type":
