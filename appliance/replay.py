@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from appliance.house import LONG_AGO, House
+from appliance.outbox.budget import can_afford
 from appliance.outbox.delivery import TextOffered
 from appliance.outbox.model import HeldReply
 from appliance.outbox.texts import next_text
@@ -123,7 +124,7 @@ class Replay:
     def _deliver(self, until: datetime) -> None:
         house, now = self.house, self.now or until
         while house.shift.link_up and (text := next_text(house)) and text.expires_at > now:
-            if text.worded_at != now:
+            if text.worded_at != now or not can_afford(house, text):
                 self._apply(TextOffered(job=text.id), now)
             if not self._apply(TextWent(job=text.id), now).answer.ok:
                 break

@@ -5,12 +5,13 @@ each screen counts for itself. `version` rises with every change, across restart
 """
 
 from datetime import date, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field
 
 from broker.messages.base import Message
 from broker.messages.conversation import ThreadView
+from broker.messages.notes import NotesAsk
 from broker.messages.opening import TrialView
 from broker.messages.reservations import AdviceView, ReservationView
 from broker.messages.standby import StandbyView
@@ -107,6 +108,8 @@ class PartyView(Drawn):
     notes: str = ""
     description: str = ""
     high_chairs: int = 0
+    shortened: bool = False
+    """Its notes are cut short. `notes.ask` gives them whole."""
     history: str = ""
     """One line about a regular or VIP."""
     leave_reason: LeaveReason | None = None
@@ -125,6 +128,19 @@ class PartyView(Drawn):
     """What Ready and Seat would give them."""
     ruled_out: tuple[str, ...] = ()
     """Tables with seats enough that will still not do."""
+
+
+Noted = TypeVar("Noted", PartyView, ReservationView)
+
+
+def asking_for_notes(view: PartyView | ReservationView) -> NotesAsk:
+    return NotesAsk(party=view.id) if isinstance(view, PartyView) else NotesAsk(reservation=view.id)
+
+
+def with_whole_notes(view: Noted, notes: dict[str, Any]) -> Noted:
+    """`notes` is the answer to `asking_for_notes`."""
+    own = {name: note for name, note in notes.items() if hasattr(view, name)}
+    return view.model_copy(update={**own, "shortened": False})
 
 
 class TableView(Drawn):
@@ -236,6 +252,9 @@ class StaffBoard(Board):
     large_party: int = 6
     link_up: bool = True
     link_problem: str = ""
+    texts_today: int = 0
+    texts_per_day: int = 0
+    """The budget. Both count segments."""
     standing_down: str = ""
     """Why the hub can change nothing, and what to do. Empty while it serves."""
     queue: tuple[PartyView, ...] = ()

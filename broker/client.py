@@ -31,6 +31,7 @@ from broker.sender import RESEND_SECONDS, OnAnswer, Sender
 
 KEEPALIVE_SECONDS = 10
 ASK_SECONDS = 5.0
+PACKET_HEADER_BYTES = 8
 
 log = logging.getLogger(__name__)
 
@@ -116,6 +117,10 @@ class Client:
 
     def publish(self, topic: str, message: Message | bytes, retain: bool = False) -> None:
         payload = message if isinstance(message, bytes) else message.encode()
+        if len(payload) + len(topic) + PACKET_HEADER_BYTES > topics.MAX_PACKET_BYTES:
+            # The broker would drop us, and again at each reconnect if it were retained.
+            log.error("Not published: %d bytes is too large for %s", len(payload), topic)
+            return
         with self._lock:
             if retain and payload:
                 self._retained[topic] = payload

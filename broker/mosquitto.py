@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from broker import topics
 from broker.accounts import readable, writable
 
-MAX_PACKET_BYTES = 1024 * 1024
+MAX_PACKET_BYTES = topics.MAX_PACKET_BYTES
 MAX_CONNECTIONS = 200
 # Mosquitto's own default. The passwords are long and random, so stretching adds nothing.
 _HASH_ITERATIONS = 101

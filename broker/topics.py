@@ -1,5 +1,7 @@
 """Every topic's name."""
 
+MAX_PACKET_BYTES = 1024 * 1024
+
 ROOT = "hoststand"
 
 STAFF_BOARD = f"{ROOT}/board/staff"

@@ -9,6 +9,7 @@ from functools import cache, partial
 from appliance.assistant.views import thread_views
 from appliance.board.drawing import Drawings
 from appliance.board.drawing import party_view as party_view
+from appliance.board.fitting import fitted
 from appliance.board.rows import Surroundings
 from appliance.board.tiles import described_booking
 from appliance.floor.fit import layout_of, needs_of
@@ -91,7 +92,7 @@ def staff_board(
             alert = replace(alert, message=message, actions=buttons)
         return drawings.view(("alert", alert.id), dict(vars(alert)), lambda: _alert_view(alert))
 
-    return StaffBoard(
+    board = StaffBoard(
         at=LONG_AGO,
         site_digest=site_digest,
         restaurant=site.restaurant.name,
@@ -104,6 +105,8 @@ def staff_board(
         large_party=site.house.large_party,
         link_up=shift.link_up,
         link_problem=shift.link_problem,
+        texts_today=shift.texts_today,
+        texts_per_day=site.house.texts_per_day,
         queue=tuple(row(place, party) for place, party in enumerate(queue, 1)),
         seated=tuple(
             drawings.out_of_line(house, each)
@@ -137,6 +140,7 @@ def staff_board(
         trials=trial_views(house),
         staff=tuple(StaffMember(name=each.name, role=each.role) for each in site.staff),
     )
+    return fitted(board, house.now)
 
 
 def staff_news(

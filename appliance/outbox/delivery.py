@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from appliance.house import House
+from appliance.outbox import budget
 from appliance.outbox.model import Text
 from appliance.outbox.texts import expire, find_text, opt_out, settle, withdraw
 from appliance.rulebook import Refused, Rulebook
@@ -20,7 +21,7 @@ from broker.messages.base import MAX_TEXT_CHARACTERS, Command
 from broker.messages.conversation import TextUnderstood
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyMoved, PartyRemoved
-from broker.messages.shift import ClockJumped, DayClosed
+from broker.messages.shift import ClockJumped, DayClosed, SiteChanged
 from broker.messages.texts import (
     ConsentChanged,
     TextDeferred,
@@ -32,7 +33,7 @@ from broker.messages.texts import (
     TextWent,
 )
 from broker.messages.vocabulary import Audience, Delivery, Stage
-from broker.segments import in_gsm_if_possible
+from broker.segments import count_segments, in_gsm_if_possible
 from broker.twilio_errors import ACCOUNT_TROUBLE
 
 # Twilio may hold a text for ten hours before it says what became of it.
@@ -65,7 +66,10 @@ class TextOffered(Command):
 
 
 def reword(house: House, text: Text, rulebook: Rulebook) -> bool:
-    """A text is worded as it goes, or dropped if nothing true is left to say. Returns which."""
+    """A text is worded as it goes, or dropped if it is untrue or over budget. Returns which."""
+    if not budget.can_afford(house, text):
+        expire(house, text)
+        return False
     wording = rulebook.wordings.get(text.kind)
     if wording is None or (text.worded_at or text.queued_at) == house.now:
         return True
@@ -90,6 +94,7 @@ def went(house: House, command: TextWent | TextDelivered) -> None:
     if text is None:
         return
     settle(house, text, Delivery.SENT)
+    _count_the_cost(house, text)
     house.emit(TextSent(to=text.to, kind=text.kind, job=text.id, about=text.about, body=text.body))
     party = _party_meant(house, text)
     if party is None or text.withdrawn:
@@ -199,6 +204,38 @@ def forget_old_texts(house: House, event: DayClosed) -> None:
             house.past_texts.discard(text.id)
         else:
             text.body, text.sentences = "", ()
+
+
+@rules.after(DayClosed)
+def renew_the_budget(house: House, event: DayClosed) -> None:
+    house.shift.texts_today = house.shift.texts_to_strangers = 0
+    take_back_budget_alerts(house, event)
+
+
+@rules.after(SiteChanged)
+def take_back_budget_alerts(house: House, event: object) -> None:
+    if not budget.is_spent(house):
+        clear_alert(house, AlertKind.TEXT_BUDGET)
+    if not budget.is_spent_on_strangers(house):
+        clear_alert(house, AlertKind.TEXT_BUDGET, "strangers")
+
+
+def _count_the_cost(house: House, text: Text) -> None:
+    def tell(message: str, about: str = "") -> None:
+        message += " Raise the budget under Settings, House rules."
+        kind = AlertKind.TEXT_BUDGET
+        raise_alert(house, Audience.MANAGER, kind, message, about=about, urgent=True, minutes=None)
+
+    was_spent, was_spent_on_strangers = budget.is_spent(house), budget.is_spent_on_strangers(house)
+    segments = count_segments(text.body)
+    house.shift.texts_today += segments
+    house.shift.texts_to_strangers += segments * text.to_a_stranger
+    if budget.is_spent(house) and not was_spent:
+        limit = house.site.house.texts_per_day
+        tell(f"{budget.SPENT} ({limit}). Only ready texts and confirmations are going out.")
+    elif budget.is_spent_on_strangers(house) and not was_spent_on_strangers:
+        spent = "A third of today’s texting budget has gone on numbers that are not on the list"
+        tell(f"{spent}, so those get no more replies today.", "strangers")
 
 
 def _catch_up(house: House, party: Party) -> None:

@@ -28,6 +28,11 @@ class Text(Record):
     expires_at: datetime
     true_while: tuple[Stage, ...] = ()
     despite_flag: bool = False
+    alert: str = ""
+    """The kind of alert that it tells the manager of."""
+    to_a_stranger: bool = False
+    texts_before: int = 0
+    """For a stranger, how many they have had or been queued lately."""
     offered_at: datetime | None = None
     """Cloudlink has been asked to send it, so only cloudlink can say that it did not go."""
     withdrawn: bool = False

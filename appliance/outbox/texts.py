@@ -5,20 +5,27 @@ from datetime import timedelta
 
 from appliance.guests.model import OptOut
 from appliance.house import House
+from appliance.outbox.budget import SPENT, is_spent
 from appliance.outbox.model import Sentences, Text
+from appliance.rulebook import Refused
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import DeadlineKind
+from appliance.waitlist.model import IN_LINE
 from broker.messages.base import MAX_TEXT_CHARACTERS
 from broker.messages.kinds import TextKind
 from broker.messages.texts import ConsentChanged, TextExpired, TextQueued
 from broker.messages.vocabulary import Delivery, Stage
 from broker.segments import in_gsm_if_possible, plain_punctuation
 
+MAX_WAITING = 2000
+MAX_WAITING_FOR_STRANGERS = 100
+MAX_REMEMBERED = 5000
+
 _MOST_URGENT_FIRST = (
     (TextKind.READY,),
     (TextKind.NUDGE, TextKind.CORRECTION, TextKind.OFFER_WON),
-    (TextKind.REPLY, TextKind.STAFF, TextKind.ALERT),
-    (TextKind.CONFIRMATION, TextKind.QUOTE, TextKind.RELEASED, TextKind.OFFER, TextKind.OFFER_GONE),
+    (TextKind.CONFIRMATION, TextKind.STAFF, TextKind.ALERT),
+    (TextKind.REPLY, TextKind.QUOTE, TextKind.RELEASED, TextKind.OFFER, TextKind.OFFER_GONE),
     (TextKind.APOLOGY, TextKind.RUNNING_BEHIND, TextKind.STANDBY_CONFIRMATION),
     (TextKind.ON_TRACK,),
     (TextKind.PREFERENCES,),
@@ -71,6 +78,12 @@ def queue_text(
         true_while=true_while,
         despite_flag=despite_flag,
     )
+    if written_by_hand and is_spent(house):
+        raise Refused(f"{SPENT}. Call them, or ask a manager to raise it.")
+    if kind == TextKind.REPLY and not _is_expected(house, to):
+        text.to_a_stranger = True
+        text.texts_before = sum(each.to == to for each in (*house.outbox, *house.past_texts))
+    _make_room(house, text)
     house.outbox.add(text)
     set_deadline(house, DeadlineKind.TEXT_EXPIRES, text.id, text.expires_at, calendar=True)
     party = house.parties.get(about)
@@ -82,11 +95,27 @@ def queue_text(
 
 def next_text(house: House) -> Text | None:
     """The one that cloudlink already has, or else the oldest of the most urgent."""
-    return min(
-        house.outbox,
-        key=lambda text: (text.offered_at is None, _RANK.get(text.kind, len(_MOST_URGENT_FIRST))),
-        default=None,
-    )
+    return min(house.outbox, key=_urgency, default=None)
+
+
+def _urgency(text: Text) -> tuple[bool, float, int]:
+    """Strangers follow tonight's guests, and one who keeps writing follows the other strangers."""
+    last = len(_MOST_URGENT_FIRST)
+    rank = last - 0.5 if text.to_a_stranger else _RANK.get(text.kind, last)
+    return text.offered_at is None, rank, text.texts_before
+
+
+def _is_expected(house: House, mobile: str) -> bool:
+    here = (*IN_LINE, Stage.SEATED)
+    return any(party.mobile == mobile and party.stage in here for party in house.parties)
+
+
+def _make_room(house: House, new: Text) -> None:
+    strangers = [text for text in house.outbox if text.to_a_stranger] if new.to_a_stranger else []
+    if len(strangers) >= MAX_WAITING_FOR_STRANGERS:
+        withdraw(house, max(strangers, key=_urgency))
+    elif len(house.outbox) >= MAX_WAITING:
+        withdraw(house, max(house.outbox, key=_urgency))
 
 
 def withdraw_texts(house: House, about: str, kinds: Collection[TextKind] | None = None) -> None:
@@ -112,11 +141,18 @@ def settle(house: House, text: Text, delivery: Delivery) -> None:
     if text.id in house.outbox:
         house.outbox.discard(text.id)
         house.past_texts.add(text)
+        _forget_the_oldest(house)
         clear_deadline(house, DeadlineKind.TEXT_EXPIRES, text.id)
     text.delivery = delivery
     party = house.parties.get(text.about)
     if party is not None and party.last_text == text.id:
         party.delivery = delivery
+
+
+def _forget_the_oldest(house: House) -> None:
+    if len(house.past_texts) > MAX_REMEMBERED:
+        oldest = min(house.past_texts, key=lambda text: not text.to_a_stranger)
+        house.past_texts.discard(oldest.id)
 
 
 def find_text(house: House, job: str | None) -> Text | None:

@@ -32,6 +32,7 @@ from broker.stick import spaced
 
 SLIP_LASTS = timedelta(minutes=5)
 MAX_SLIPS_WAITING = 10
+MAX_LIST_CHARACTERS = 100_000
 
 rules = Rulebook()
 
@@ -145,11 +146,12 @@ def reprint(house: House, command: TicketReprint) -> None:
 
 @rules.on(PrintList)
 def print_the_list(house: House, command: PrintList) -> None:
-    lines = [
-        text
-        for place, party in enumerate(line(house), 1)
-        for text in _on_paper(house, place, party)
-    ]
+    lines: list[str] = []
+    for place, party in enumerate(queue := line(house), 1):
+        if sum(map(len, lines)) > MAX_LIST_CHARACTERS:
+            lines.append(f"AND {len(queue) - place + 1} MORE, too long to print")
+            break
+        lines += _on_paper(house, place, party)
     heading = f"WAITLIST {clock_time(house.site, house.now)}"
     queue_slip(house, TicketKind.LIST, heading, *(lines or ["Nobody is waiting."]))
 

@@ -1,6 +1,6 @@
 """The site file's `[quote]` table."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -9,7 +9,7 @@ from broker.settings.base import Settings
 
 class QuoteSettings(Settings):
     method: Literal["forecast", "formula"] = "forecast"
-    turn_minutes: dict[PositiveInt, PositiveInt] = Field(
+    turn_minutes: dict[PositiveInt, Annotated[int, Field(gt=0, le=10_000)]] = Field(
         default={2: 90, 4: 105, 6: 135}, min_length=1
     )
     round_up_to_minutes: int = Field(default=5, ge=1, le=30)

@@ -2,7 +2,11 @@
 
 import re
 
+from appliance.rulebook import Refused
+from broker.messages.notes import MORE, Notes
+
 MAX_CHARACTERS = 4000
+MAX_EDITED_CHARACTERS = 7000
 
 
 def together(known: str, more: str) -> str:
@@ -22,3 +26,23 @@ def keeping_the_unseen(known: str, seen: str, written: str) -> str:
         if words not in shown and not re.search(rf"(?<!\w){re.escape(words)}(?!\w)", written)
     ]
     return " / ".join(filter(None, (*unseen, written)))
+
+
+def as_edited(record: object, edit: object) -> dict[str, str]:
+    """The notes that an edit leaves. Nothing goes that the board had kept from its author."""
+    notes = {}
+    for name in Notes.model_fields:
+        known, written = getattr(record, name, ""), getattr(edit, name, None)
+        if written is None:
+            continue
+        seen = getattr(edit, "seen_allergy", None) if name == "allergy" else None
+        if MORE in written and written != known:
+            shown, _, added = written.partition(MORE)
+            if known.startswith(shown):
+                written, seen = known + added, None
+            else:
+                seen = ""
+        notes[name] = written if seen is None else keeping_the_unseen(known, seen, written)
+        if len(notes[name]) > max(MAX_EDITED_CHARACTERS, len(known)):
+            raise Refused("That note is full. Please tell the server as well.")
+    return notes

@@ -5,7 +5,7 @@ from datetime import timedelta
 from appliance.floor.sitting import seat
 from appliance.floor.tables import table_named
 from appliance.house import House
-from appliance.reservations.allergies import keeping_the_unseen
+from appliance.reservations.allergies import as_edited
 from appliance.reservations.book import (
     announce,
     enter,
@@ -57,10 +57,8 @@ def put(house: House, command: ReservationPut) -> None:
         "tables": tuple(table_named(house, name).id for name in dict.fromkeys(command.tables)),
         "mobile": typed and read_mobile(house, typed),
     }
-    if known and command.allergy is not None and command.seen_allergy is not None:
-        checked["allergy"] = keeping_the_unseen(
-            known.allergy, command.seen_allergy, command.allergy
-        )
+    if known:
+        checked |= as_edited(known, command)
     reservation = enter(house, command.model_copy(update=checked), TYPED)
     holds = (each for each in house.reservations if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):

@@ -1,5 +1,6 @@
 """Telling staff something. An alert leaves the board when it stops being true, or fades."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import timedelta
 
@@ -14,11 +15,13 @@ from broker.messages.base import Command
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyMoved, PartyRemoved
 from broker.messages.shift import AlertDismiss, AlertRaised
-from broker.messages.vocabulary import Audience, Stage
+from broker.messages.vocabulary import Audience, Delivery, Stage
 
 MAX_ALERTS = 150
 MAX_MANAGER_TEXT_CHARACTERS = 450
 MAX_MANAGER_TEXTS_WAITING = 5
+MAX_TEXTS_FOR_ONE_ALERT = 3
+MAX_TEXTS_OF_A_KIND_AN_HOUR = 10
 
 # What has already been sent or printed still needs putting right once its party is removed.
 _OUTLAST = (AlertKind.CORRECTION, AlertKind.TICKET_ALARM, AlertKind.TICKET_UNCONFIRMED)
@@ -60,6 +63,8 @@ def raise_alert(
         actions=tuple((label, as_json(command)) for label, command in (actions or {}).items()),
         true_while=true_while,
     )
+    if replaced := house.alerts.get(alert.id):
+        alert.times_texted = replaced.times_texted
     _remove(house, alert.id)
     house.alerts.add(alert)
     if minutes is not None and not true_while and not alarm:
@@ -67,11 +72,10 @@ def raise_alert(
             house, DeadlineKind.ALERT_FADES, alert.id, house.now + timedelta(minutes=minutes)
         )
     if len(house.alerts) > MAX_ALERTS:
-        least = min(house.alerts, key=lambda each: (each.alarm, each.urgent, each.at))
-        if not least.alarm:
-            _remove(house, least.id)
+        _drop_the_least_needed(house)
     house.emit(AlertRaised(audience=audience, kind=kind, party=party_id, message=message))
-    if audience is Audience.MANAGER:
+    # Telling the manager of her own phone's automatic reply would set off the next one.
+    if audience is Audience.MANAGER and about != house.site.restaurant.manager_mobile:
         _text_the_manager(house, alert)
 
 
@@ -120,19 +124,47 @@ def _remove(house: House, alert_id: str) -> None:
     clear_deadline(house, DeadlineKind.ALERT_FADES, alert_id)
 
 
+def _drop_the_least_needed(house: House) -> None:
+    """Of the commonest kind, so that a flood of one kind pushes out only its own."""
+    alerts = [alert for alert in house.alerts if not alert.alarm]
+    kinds = Counter(alert.kind for alert in alerts)
+    if alerts:
+        _remove(house, min(alerts, key=lambda each: (-kinds[each.kind], each.urgent, each.at)).id)
+
+
 def _text_the_manager(house: House, alert: Alert) -> None:
-    """On a bad night the manager's texts must not crowd out the guests'. The board has them all."""
     restaurant = house.site.restaurant
+    if not restaurant.manager_mobile or not _is_worth_a_text(house, alert):
+        return
+    body = f"{restaurant.name}: {alert.message}"[:MAX_MANAGER_TEXT_CHARACTERS]
+    text = queue_text(
+        house,
+        restaurant.manager_mobile,
+        TextKind.ALERT,
+        body,
+        about=alert.party,
+        true_while=alert.true_while,
+        despite_flag=True,
+        sentences=((alert.id, body),) if alert.alarm else (),
+    )
+    if text is not None:
+        text.alert = alert.kind
+        alert.times_texted += 1
+
+
+def _is_worth_a_text(house: House, alert: Alert) -> bool:
+    """On a bad night the manager's texts must not crowd out the guests'. The board has them all."""
+    if alert.times_texted >= MAX_TEXTS_FOR_ONE_ALERT:
+        return False
+    since = house.now - timedelta(hours=1)
+    lately = sum(
+        text.alert == alert.kind
+        and text.queued_at > since
+        and text.delivery is not Delivery.EXPIRED
+        for text in (*house.outbox, *house.past_texts)
+    )
     waiting = sum(text.kind == TextKind.ALERT for text in house.outbox)
-    if restaurant.manager_mobile and (alert.alarm or waiting < MAX_MANAGER_TEXTS_WAITING):
-        body = f"{restaurant.name}: {alert.message}"[:MAX_MANAGER_TEXT_CHARACTERS]
-        queue_text(
-            house,
-            restaurant.manager_mobile,
-            TextKind.ALERT,
-            body,
-            about=alert.party,
-            true_while=alert.true_while,
-            despite_flag=True,
-            sentences=((alert.id, body),) if alert.alarm else (),
-        )
+    cannot_wait = alert.alarm or alert.kind == AlertKind.TEXT_BUDGET
+    return lately < MAX_TEXTS_OF_A_KIND_AN_HOUR and (
+        cannot_wait or waiting < MAX_MANAGER_TEXTS_WAITING
+    )

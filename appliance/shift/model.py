@@ -48,6 +48,9 @@ class Shift(Record):
     link_problem: str = ""
     link_cause: str = "No internet"
     """Why the link is down, short enough to begin a line on the board."""
+    texts_today: int = 0
+    texts_to_strangers: int = 0
+    """Both in segments, since the day last ended."""
 
 
 @dataclass(kw_only=True)
@@ -95,6 +98,8 @@ class Alert(Record):
     actions: tuple[tuple[str, str], ...] = ()
     """Each a label and a command in JSON."""
     true_while: tuple[Stage, ...] = ()
+    times_texted: int = 0
+    """To the manager, counting the alerts that this one replaced."""
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,8 @@ class HouseRules(Settings):
     """How long an allergy ticket may go unconfirmed before the alarm."""
     segments_per_second: Annotated[float, Field(gt=0, le=1000)] = 1
     """The sending limit of the Twilio number."""
+    texts_per_day: Annotated[int, Field(ge=10, le=100_000)] = 4000
+    """In segments. Past it, only ready texts and confirmations go until the day ends."""
     long_after_closing_hours: Annotated[int, Field(ge=2, le=12)] = 4
     """How long after last seating a forgotten party is closed."""
     day_ends: TimeOfDay = dt.time(5)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from appliance.floor.occupancy import SHORTEST_SITTING, clashes, is_free_for
 from appliance.house import House
+from appliance.outbox.budget import SPENT, is_spent
 from appliance.outbox.texts import is_flagged
 from appliance.reservations.book import on_the_day_of
 from appliance.reservations.model import Reservation, Standing
@@ -70,6 +71,8 @@ def booked_that_day(house: House, slot: Slot) -> set[str | None]:
 def why_no_texts(house: House, request: Request) -> str:
     if request.mobile in house.opt_outs:
         return "Opted out of texts"
+    if is_spent(house):
+        return SPENT
     if request.untextable:
         return "This number cannot be texted"
     return "Texts paused" if is_flagged(house, request.mobile) else ""

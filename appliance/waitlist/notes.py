@@ -6,7 +6,7 @@ from appliance.guests.rules import ask_if_it_is_them, correct_name, meet, record
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
 from appliance.outbox.tickets import keep_the_kitchen_told
-from appliance.reservations.allergies import keeping_the_unseen
+from appliance.reservations.allergies import as_edited
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.undo import offer_undo
@@ -17,10 +17,12 @@ from appliance.waitlist.telling import read_mobile
 from appliance.waitlist.waiting import confirm, quote_again, tell_the_quote
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind
+from broker.messages.notes import Notes, NotesAsk
 from broker.messages.parties import PartyChanged, PartyEdit, PartyNote, PartyResized, Preferences
 from broker.messages.vocabulary import Arrival, Audience, Stage
 
 MAX_ALLERGY_CHARACTERS = 4000
+TOO_MUCH_TO_KEEP = "THEY WROTE MORE: read their messages, or ask them"
 
 _PREFERENCES = tuple(
     name for name in Preferences.model_fields if name not in (*Command.model_fields, "seen_allergy")
@@ -30,9 +32,7 @@ rules = Rulebook()
 
 
 def take_preferences(house: House, party: Party, given: Preferences, *, by_guest: bool) -> None:
-    if given.allergy is not None and given.seen_allergy is not None:
-        both = keeping_the_unseen(party.allergy, given.seen_allergy, given.allergy)
-        given = given.model_copy(update={"allergy": both})
+    given = given.model_copy(update=as_edited(party, given))
     if given.arrival is Arrival.ALL_HERE:
         party.running_late = False
         clear_alert(house, AlertKind.LATE, party.id)
@@ -50,7 +50,9 @@ def take_preferences(house: House, party: Party, given: Preferences, *, by_guest
 def add_allergy(house: House, party: Party, their_words: str) -> None:
     """Keep a guest's own words, after any that we already have."""
     their_words = " ".join(their_words.split())
-    if their_words not in party.allergy and len(party.allergy) < MAX_ALLERGY_CHARACTERS:
+    if their_words not in party.allergy and len(party.allergy) >= MAX_ALLERGY_CHARACTERS:
+        their_words = TOO_MUCH_TO_KEEP
+    if their_words not in party.allergy:
         party.allergy = " / ".join(filter(None, (party.allergy, their_words)))
         _pass_on(house, party, ("allergy",), by_guest=True)
 
@@ -74,6 +76,14 @@ def resize(house: House, party: Party, size: int) -> int | None:
             true_while=CALLED_UP,
         )
     return None
+
+
+@rules.on(NotesAsk)
+def whole_notes(house: House, query: NotesAsk) -> Notes:
+    noted = house.parties.get(query.party) or house.reservations.get(query.reservation)
+    if noted is None:
+        raise Refused("They are no longer on the board")
+    return Notes.model_validate(vars(noted))
 
 
 @rules.on(PartyNote)

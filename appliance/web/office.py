@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,8 +12,9 @@ from zoneinfo import ZoneInfo
 from flask import current_app, g, request
 
 from appliance.site.schema import Site
-from appliance.web.hub import Hub, Person
-from broker.boards import StaffBoard
+from appliance.web.hub import Hub, Person, Refused
+from broker.boards import Noted, StaffBoard, asking_for_notes, with_whole_notes
+from broker.client import HubAway
 from broker.messages.base import Answer, Command, Query
 
 
@@ -33,6 +35,14 @@ def board() -> StaffBoard:
     if "board" not in g:
         g.board = office().hub.board
     return cast(StaffBoard, g.board)
+
+
+def whole(view: Noted) -> Noted:
+    """With the notes that the board shortened, unless the hub cannot give them."""
+    if view.shortened:
+        with suppress(HubAway, Refused):
+            return with_whole_notes(view, office().hub.ask(asking_for_notes(view)).data)
+    return view
 
 
 def current_site() -> Site:

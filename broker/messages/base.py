@@ -21,6 +21,7 @@ MAX_ID_CHARACTERS = 200
 MAX_PARTY_SIZE = 99
 MAX_TEXT_CHARACTERS = 1600
 MAX_QUOTE_MINUTES = 600
+MAX_COUNT = 2**31
 YEARS = range(1970, 2200)
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -57,6 +58,7 @@ Body = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARACTERS)]
 TypedNumber = Annotated[str, StringConstraints(max_length=40, strip_whitespace=True)]
 Size = Annotated[int, Field(ge=1, le=MAX_PARTY_SIZE), BeforeValidator(_not_true_or_false)]
 Minutes = Annotated[int, Field(ge=0, le=MAX_QUOTE_MINUTES), BeforeValidator(_not_true_or_false)]
+Count = Annotated[int, Field(ge=-MAX_COUNT, le=MAX_COUNT)]
 Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Tables = Annotated[tuple[Id, ...], Field(max_length=20)]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from broker.messages.base import Command, Message, Query, TypedNumber
+from broker.messages.base import Command, Id, Message, Query, TypedNumber
 from broker.messages.traits import OFFICE, STAND, Kind, Traits
 from broker.messages.vocabulary import Word
 
@@ -72,7 +72,7 @@ class Press(Message):
     action: ButtonWord
     meaning: Literal["press", "hold", "step", "unknown"] = "unknown"
     """What the bridge makes of it untaught. A step is a finger going down, or coming up."""
-    table: str | None = None
+    table: Id | None = None
     """The table that it acted on."""
 
 

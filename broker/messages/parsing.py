@@ -10,6 +10,7 @@ from pydantic_core import from_json
 from broker.messages import (
     conversation,
     guests,
+    notes,
     opening,
     parties,
     reservations,
@@ -27,6 +28,7 @@ MAX_COMMAND_BYTES = 512 * 1024
 _SUBJECTS = (
     conversation,
     guests,
+    notes,
     opening,
     parties,
     reservations,

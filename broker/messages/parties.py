@@ -6,7 +6,9 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from broker.messages.base import (
+    MAX_COUNT,
     Command,
+    Count,
     Event,
     Id,
     Minutes,
@@ -80,7 +82,7 @@ class PartyJoin(Preferences):
 class PartyCommand(Command):
     traits = HOST_MOVE
     party: Id
-    revision: int | None = None
+    revision: Count | None = None
     """The revision that the sender saw. If someone has acted since, the command is refused."""
 
 
@@ -106,7 +108,7 @@ class PartyQuote(PartyCommand):
 
 class PartyReorder(PartyCommand):
     type: str = "party.reorder"
-    position: Annotated[int, Field(ge=1)]
+    position: Annotated[int, Field(ge=1, le=MAX_COUNT)]
 
 
 class PartyNextUp(PartyCommand):

@@ -188,6 +188,8 @@ class ReservationView(Message):
     mobile: str | None = None
     notes: str = ""
     allergy: str = ""
+    shortened: bool = False
+    """Its notes are cut short. `notes.ask` gives them whole."""
     held_until: datetime | None = None
     """Set once it is late."""
     state: str = "booked"

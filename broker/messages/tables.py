@@ -1,13 +1,13 @@
 """What people and the till say about tables and sections."""
 
-from broker.messages.base import Command, Event, Id, Instant, Note
+from broker.messages.base import Command, Count, Event, Id, Instant, Note
 from broker.messages.traits import BUTTONS, HOST_MOVE, SERVER_MOVE, STAND, Export, Kind, Traits
 from broker.messages.vocabulary import Role, TableState
 
 
 class TableCommand(Command):
     table: Id
-    turn: int | None = None
+    turn: Count | None = None
     """The turn that the sender saw. If the table has changed hands, the command is refused."""
 
 

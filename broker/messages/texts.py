@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from broker.messages.base import Command, Event, Id, Instant, Message, Note, TypedNumber
+from broker.messages.base import Command, Count, Event, Id, Instant, Message, Note, TypedNumber
 from broker.messages.traits import Export, Kind, Traits
 
 
@@ -45,7 +45,7 @@ class TextFailed(Command):
     type: str = "text.failed"
     job: Id | None = None
     to: TypedNumber | None = None
-    code: int | None = None
+    code: Count | None = None
 
 
 class TextDropped(Command):

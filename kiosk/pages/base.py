@@ -28,7 +28,7 @@ class AboutParty(InnerPage):
 
     @property
     def party(self) -> PartyView:
-        return self.stand.evening.parties[self.party_id]
+        return self.stand.whole(self.stand.evening.parties[self.party_id])
 
     def follow(self) -> None:
         if self.party_id not in self.stand.evening.parties:

@@ -115,7 +115,7 @@ class BookingPage(InnerPage):
             self.stand.close(self)
 
     def view(self) -> SheetView:
-        stand, booking = self.stand, self._find()[0]
+        stand, booking = self.stand, self.stand.whole(self._find()[0])
         facts: tuple[Line, ...] = (
             Line("tables", notation.table(booking.tables) or "No table yet", "", "floor"),
             Line("mobile", stand.evening.spoken(booking.mobile) or "No mobile", "", "phone"),

@@ -79,7 +79,9 @@ class TablePage(InnerPage):
                 Line("party", title, "", "people", chips=party_chips(party, evening), act=opens)
             )
             if party.allergy:
-                facts.append(Line("allergy", party.allergy, "Allergy", "warning", Tone.DANGER))
+                facts.append(
+                    Line("allergy", stand.whole(party).allergy, "Allergy", "warning", Tone.DANGER)
+                )
         if following := evening.parties.get(table.next_up or ""):
             buttons = (step_button(stand, following, Step.NOT_NEXT_UP),)
             title = f"{following.name} ({following.size})"

@@ -63,9 +63,14 @@ def health_lines(stand: Stand) -> tuple[Line, ...]:
             _verdict("hub", "The hub is out of reach", False, f"Use paper for now. {RESTARTS}"),
         )
     trouble = notation.dotted(board.link_problem, "Call guests. Texts wait until it is back.")
+    spent = f"{board.texts_today:,} of today’s {board.texts_per_day:,} texts used"
     lines = [
         _verdict("link", "Internet and texts", board.link_up, "" if board.link_up else trouble)
     ]
+    if board.texts_per_day:
+        lines.append(
+            _verdict("budget", "Texting budget", board.texts_today < board.texts_per_day, spent)
+        )
     for device, kind, name in _devices(stand):
         if not device.online:
             lines.append(_verdict(device.account, f"{name} is away", False, DEVICES[kind][1]))

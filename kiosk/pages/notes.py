@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from broker.messages.notes import MORE
 from broker.messages.parties import PartyNote
 from kiosk.pages.forms import NOTE_CHARACTERS, Form
 from kiosk.stand.pieces import Button, Chip, Tone, act
@@ -105,23 +106,25 @@ class DraftNoteForm(NoteForm):
 
 class PartyNoteForm(NoteForm):
     def __init__(self, stand: Stand, party_id: str, kind: NoteKind) -> None:
-        self._party = stand.evening.parties[party_id]
+        self._party = stand.whole(stand.evening.parties[party_id])
         self._saved: str = getattr(self._party, kind.field)
         self._merged = False
         super().__init__(stand, kind, self._saved)
 
     def follow(self) -> None:
         """A guest may send an allergy while the host is typing one. Neither may be lost."""
-        self._party = self.stand.evening.parties.get(self._party.id, self._party)
+        self._party = self.stand.whole(self.stand.evening.parties.get(self._party.id, self._party))
         saved = getattr(self._party, self.kind.field)
         if saved != self._saved and saved not in self.text:
             typed = self.text.removeprefix(self._saved).lstrip(", ")
             self.text = ", ".join(filter(None, (saved, typed)))
-            self._merged = True
+            self._merged = not self._saved.endswith(MORE)
         self._saved = saved
 
     def confirm(self) -> Button:
         party = self._party
+        if party.shortened:
+            return Button("Save", detail="Fetching the note…")
         if len(self.text) > NOTE_CHARACTERS:
             say = act(self.stand.complain, f"A note holds {NOTE_CHARACTERS} characters")
             return Button("Save", say, tone=Tone.PRIMARY)

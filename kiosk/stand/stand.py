@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
-from broker.boards import StaffBoard, StaffNews
+from broker.boards import Noted, StaffBoard, StaffNews, asking_for_notes, with_whole_notes
 from broker.messages.base import Answer, Command
 from kiosk.stand.errands import Errands, OnOutcome, Wire
 from kiosk.stand.evening import NO_BOARD_YET, Evening
@@ -108,6 +108,7 @@ class Stand:
         self._answers: deque[Answer] = deque()
         self._latest_board = NO_BOARD_YET
         self._hub_heard_online = False
+        self._notes: tuple[Command, int, Answer] | None = None
 
     @property
     def board(self) -> StaffBoard:
@@ -152,6 +153,25 @@ class Stand:
             self.to_top()
         if self.question and (left_alone or self.question.page not in self.pages[-1:]):
             self.question = None
+
+    def whole(self, view: Noted) -> Noted:
+        """With the notes that the board shortened, once the hub has sent them. One at a time."""
+        if not view.shortened:
+            return view
+        question, version = asking_for_notes(view), self.board.version
+        known = self._notes if self._notes and self._notes[0] == question else None
+
+        def hear(answer: Answer | None) -> None:
+            if answer:
+                self._notes = (question, version, answer)
+
+        if (
+            self.hub_online
+            and not (known and known[1] == version)
+            and not self.is_sending(question)
+        ):
+            self.ask(question, hear)
+        return with_whole_notes(view, known[2].data) if known and known[2].ok else view
 
     def touched(self) -> None:
         self._touched_at = self.monotonic()

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from appliance.web.formats import local
 from appliance.web.forms import posted_command, posted_date_order, posted_moment
 from appliance.web.hub import Refused
-from appliance.web.office import board, current_site, now, send
+from appliance.web.office import board, current_site, now, send, whole
 from appliance.web.signin import requires
 from broker.bookings.files import read_bookings
 from broker.bookings.sync import summary, upload_sync
@@ -69,7 +69,9 @@ def open_slot() -> ResponseReturnValue:
 
 
 def _diary_page(**upload: object) -> str:
-    in_order = sorted(board().reservations, key=lambda booking: booking.starts)
+    opened = request.args.get("open")
+    listed = (whole(each) if each.id == opened else each for each in board().reservations)
+    in_order = sorted(listed, key=lambda booking: booking.starts)
     by_day = groupby(in_order, key=lambda booking: local(booking.starts).date())
     days = [(day, list(bookings)) for day, bookings in by_day]
     return render_template("tonight/reservations.html", days=days, **upload)

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from appliance.web.forms import posted, posted_command
 from appliance.web.hub import Refused
-from appliance.web.office import board, me, send
+from appliance.web.office import board, me, send, whole
 from appliance.web.outlook import outlook
 from appliance.web.plan import Plan
 from appliance.web.signin import requires
@@ -28,7 +28,8 @@ def table() -> ResponseReturnValue:
     if found is None:
         flash("That table is no longer on the plan.")
         return redirect("/floor")
-    return render_template("tonight/table.html", table=found)
+    party = outlook().parties.get(found.party or "")
+    return render_template("tonight/table.html", table=found, party=party and whole(party))
 
 
 @blueprint.get("/section")

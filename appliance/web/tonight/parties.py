@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from appliance.web.formats import counted
 from appliance.web.forms import posted, posted_command
-from appliance.web.office import board, current_site, send
+from appliance.web.office import board, current_site, send, whole
 from appliance.web.outlook import outlook
 from appliance.web.plan import Plan
 from appliance.web.signin import requires
@@ -37,7 +37,7 @@ def party() -> ResponseReturnValue:
     advice, seated = outlook().advice.get(found.id), found.stage is Stage.SEATED
     return render_template(
         "tonight/party.html",
-        party=found,
+        party=whole(found),
         advice=advice,
         chosen=() if seated else found.tables or found.next_up or (advice.tables if advice else ()),
         open_tables=[table for table in board().tables if _is_open_to(found, table)],

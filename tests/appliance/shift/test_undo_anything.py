@@ -79,7 +79,7 @@ def state(evening, command):
         shown = evening.board().standby
         return {each.id: each for each in (*shown.requests, *shown.slots)}
     books = ("parties", "tables", "sections", "shifts", "reservations", "guests")
-    ignored = _NEVER_PUT_BACK | CARRIERS_NEWS
+    ignored = _NEVER_PUT_BACK | CARRIERS_NEWS | {"texts_today"}
     if command == "party.edit":  # A ready text to the new number does go.
         ignored |= {"times_notified", "grace_minutes"}
     return {

@@ -1,0 +1,28 @@
+"""Notes that a crowded board has shortened, and asking for the whole of them."""
+
+from broker.messages.base import Id, Message, Query
+from broker.messages.traits import STAND, Traits
+from broker.messages.vocabulary import Role
+
+MORE = "… [more]"
+
+
+def shorten(note: str, characters: int) -> str:
+    return note if len(note) <= characters else note[: characters - len(MORE)].rstrip() + MORE
+
+
+class NotesAsk(Query):
+    """Answered with `Notes`, of the party or else the reservation."""
+
+    traits = Traits(STAND, Role.SERVER)
+    type: str = "notes.ask"
+    party: Id | None = None
+    reservation: Id | None = None
+
+
+class Notes(Message):
+    allergy: str = ""
+    accessibility: str = ""
+    occasion: str = ""
+    notes: str = ""
+    description: str = ""
