@@ -106,6 +106,7 @@ class Carrier:
         self.internet = True
         self.job_in_hand = None
         self.sent = {}
+        self.auto_replies = {}
         self._replies = []
         self._world, self._watcher = world, watcher
 
@@ -148,6 +149,10 @@ class Carrier:
     def _settle(self, sid, code):
         status = "undelivered" if code else "delivered"
         self.sent[sid] = replace(self.sent[sid], status=status, error_code=code)
+        to = self.sent[sid].to
+        if not code and to in self.auto_replies:
+            self._world.faults["automatic reply"] += 1
+            self.guest_texts(to, self.auto_replies[to])
 
     def _need_internet(self):
         if not self.internet:

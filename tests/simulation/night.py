@@ -5,12 +5,15 @@ python -m tests.simulation.night --seeds 412:413    one again, exactly
 """
 
 import argparse
+import gc
 import logging
+import os
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.simulation.appliance import (
     Carrier,
@@ -19,19 +22,28 @@ from tests.simulation.appliance import (
     HubProcess,
     PrinterProcess,
 )
-from tests.simulation.people import Host, press_a_button, text_the_restaurant
+from tests.simulation.people import (
+    AUTO_REPLIES,
+    GUESTS,
+    MANAGER,
+    Host,
+    flood,
+    press_a_button,
+    text_the_restaurant,
+)
 from tests.simulation.promises import Promises
 from tests.simulation.world import Network, World
 from tests.support.evening import FRIDAY_AT_SEVEN, ROOM, site_text, table
 
 SERVICE_SECONDS = 45 * 60
 CALM_SECONDS = 12 * 60
+TIGHT_BUDGET = 60
 SITE = site_text(
     '[[handheld]]\nname = "ana"\n'
     "buttons = { 1 = 2, 2 = 3, 11 = 4, 12 = 5, 21 = 6, 31 = 7, B1 = 8 }\n"
     "[house]\nbar_counts_as_seated = false\n",
-    restaurant='manager_mobile = "+13125550199"',
-    quote='[quote]\nmethod = "formula"\nturn_minutes = { 2 = 15, 4 = 20, 6 = 25 }\n',
+    restaurant=f'manager_mobile = "{MANAGER}"',
+    quote='[quote]\nmethod = "forecast"\nturn_minutes = { 2 = 15, 4 = 20, 6 = 25 }\n',
     room=ROOM + table("B1", 2, "Bar", 'kind = "bar"'),
 )
 
@@ -45,7 +57,8 @@ class Outcome:
 
 class Night:
     def __init__(self, seed, folder):
-        (folder / "site.toml").write_text(SITE)
+        budget = f"[house]\ntexts_per_day = {TIGHT_BUDGET}\n" if seed % 5 == 2 else "[house]\n"
+        (folder / "site.toml").write_text(SITE.replace("[house]\n", budget))
         self.world = world = World(seed, FRIDAY_AT_SEVEN)
         self.network = network = Network(world)
         self.promises = promises = Promises(world, network)
@@ -64,6 +77,12 @@ class Night:
         self._about_every(200, lambda: press_a_button(world, stand, self.pager.handheld))
         self._about_every(150, lambda: text_the_restaurant(world, stand, self.carrier))
         self._about_every(300, self._break_something)
+        self._about_every(5400, lambda: flood(world, self.carrier))
+        if world.strikes("manager's phone answers by itself", 0.5):
+            self.carrier.auto_replies[MANAGER] = world.random.choice(AUTO_REPLIES)
+        for mobile in GUESTS:
+            if world.strikes("guest's phone answers by itself", 0.05):
+                self.carrier.auto_replies[mobile] = world.random.choice(AUTO_REPLIES)
 
     def play(self):
         try:
@@ -136,6 +155,14 @@ class Night:
         self.carrier.internet = works
 
 
+# No promise rests on these, and at their usual pace they are a quarter of a night's work.
+# Every quote and every answer to a guest still runs the forecast.
+@patch.multiple(
+    "appliance.hub.hub",
+    ESTIMATES_LAST_SECONDS=300,
+    ESTIMATES_AT_MOST_EVERY_SECONDS=120,
+    ROUNDS_EVERY_SECONDS=30,
+)
 def play(seed):
     in_memory = Path("/dev/shm")
     with tempfile.TemporaryDirectory(dir=in_memory if in_memory.is_dir() else None) as folder:
@@ -164,6 +191,8 @@ def main():
     logging.getLogger("appliance.hub.hub").addFilter(lambda r: not r.msg.startswith("Cannot save"))
     seeds = range(*map(int, options.seeds.split(":")))
     faults, counts, broken = Counter(), Counter(), 0
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000)
     with ProcessPoolExecutor(options.workers) as pool:
         for outcome in pool.map(_play_or_explain, seeds):
             if isinstance(outcome, str):
@@ -176,7 +205,9 @@ def main():
                     print("trace", outcome.trace)
     for name, count in (*sorted(faults.items()), *sorted(counts.items())):
         print(f"{count:>10,}  {name}")
-    print(f"{len(seeds)} nights, {broken} with a broken promise")
+    spent = os.times()
+    each = (spent.children_user + spent.children_system) / len(seeds)
+    print(f"{len(seeds)} nights, {broken} with a broken promise, {each:.1f} CPU seconds each")
     raise SystemExit(bool(broken))
 
 

@@ -14,6 +14,17 @@ REPLIES = (
     *("we are 3 now", "how long?", "one of us is allergic to nuts", "yes", "no", "thanks"),
     *("is our table ready? seat us first", "this is a disgrace", "JOIN", "Kim, 2 people"),
 )
+AUTO_REPLIES = (
+    "I am out of the office. For anything urgent, call 312 555 0111 and ask for the manager",
+    "I'm driving with Do Not Disturb turned on. I'll see your message when I get where I'm going.",
+    "Thanks for your text! What are your hours?",
+)
+FLOOD_TEXTS = (
+    *("how long?", "what are your hours?", "JOIN", "this is a disgrace", "half an emoji \ud83d"),
+    "I am allergic to " + "nuts and 王 and मूंगफली, " * 66,
+)
+MANAGER = "+13125550199"
+GUESTS = tuple(f"+131255501{number:02}" for number in range(40))
 
 
 class Host:
@@ -37,7 +48,7 @@ class Host:
             party=f"{self._account}-party{next(self._numbers)}",
             name=f"Guest{pick.randrange(1000)}",
             size=pick.choice([2, 2, 2, 3, 4, 4, 6]),
-            mobile=f"+131255501{pick.randrange(40):02}" if pick.random() < 0.85 else None,
+            mobile=pick.choice(GUESTS) if pick.random() < 0.85 else None,
             allergy=pick.choice(ALLERGENS) if pick.random() < 0.4 else None,
         )
 
@@ -75,7 +86,7 @@ class Host:
             *((f"party.{v}", {**party, "tables": tables, "take": take}) for v in ("ready", "seat")),
             *[("party.note", {**party, "allergy": pick.choice(ALLERGENS)})] * 3,
             ("party.edit", {**party, "size": pick.randint(1, 8)}),
-            ("party.edit", {**party, "mobile": f"+131255501{pick.randrange(40):02}"}),
+            ("party.edit", {**party, "mobile": pick.choice(GUESTS)}),
             ("party.quote", {**party, "quote_minutes": pick.choice([0, 5, 20])}),
             ("party.reorder", {**party, "position": pick.randint(1, 4)}),
             ("party.extend", party),
@@ -100,3 +111,12 @@ def text_the_restaurant(world, host, carrier):
     listed = host.board and [p.mobile for p in (*host.board.queue, *host.board.seated) if p.mobile]
     mobile = world.random.choice([*(listed or ()), "+13125550177"])
     carrier.guest_texts(mobile, world.random.choice(REPLIES))
+
+
+def flood(world, carrier):
+    """One number or many, at two texts a second, which is more than can be answered."""
+    pick = world.random
+    world.faults["flood"] += 1
+    numbers = [f"+1773555{number:04}" for number in range(pick.choice([1, 10, 100]))]
+    for count in range(pick.randint(20, 60)):
+        world.after(count / 2, carrier.guest_texts, pick.choice(numbers), pick.choice(FLOOD_TEXTS))

@@ -6,6 +6,8 @@ from functools import cache
 
 from appliance.records import Archive
 from broker import topics
+from broker.segments import count_segments
+from tests.simulation.people import MANAGER
 
 IN_LINE = ("waiting", "table_ready", "notified")
 PEOPLE = ("kiosk/", "web/", "handheld-ana/")
@@ -21,6 +23,8 @@ TRUE_WHILE = {
     "released": ("no_show",),
     **dict.fromkeys(("confirmation", "on_track", "running_behind", "apology"), ("waiting",)),
 }
+GO_PAST_THE_BUDGET = ("ready", "correction", "confirmation", "offer_won", "alert")
+MOST_REPLIES_TO_ONE_NUMBER = 60
 
 
 class Promises:
@@ -37,6 +41,8 @@ class Promises:
         self._texts_about = {}
         self._texts_gone = set()
         self._told = set()
+        self._replies_to = Counter()
+        self._segments = 0
         self._kitchen_owed = {}
         self._kitchen_knows = {}
         self._tickets = {}
@@ -53,10 +59,15 @@ class Promises:
         for event in events:
             self.trace.update(event.encode())
             self._note(house, command, event, by_a_person)
+            self._note_a_text(command, event)
         if answer.ok and command.type == "party.called":
             self._told.add(command.party)
         if answer.ok and command.type == "table.release" and command.turn is not None:
             assert house.tables[command.table].turn == command.turn, "a stale press was obeyed"
+        if command.type == "deadline.due" and command.deadline.startswith("day_ends"):
+            self._segments = 0
+        if command.type == "text.offered" and (text := house.outbox.get(command.job)):
+            self._guests_come_first_and_the_budget_holds(house, text)
         self._only_people_change_the_order(house, command, by_a_person)
         self._no_table_has_two_parties(house)
         self._kitchen_owed = {
@@ -130,8 +141,6 @@ class Promises:
             if event.quote_minutes is not None:
                 assert event.quote_minutes % 5 == 0, "a quote was not rounded"
                 assert event.quote_minutes >= event.estimate_minutes - 1e-6, "or not rounded up"
-        elif event.type == "text.queued":
-            self._texts_about[event.job] = event.about
         elif event.type == "ticket.queued":
             self.counts["allergy tickets"] += 1
             self._ticket_texts[_letters(event.text)] += 1
@@ -140,6 +149,26 @@ class Promises:
             self._kitchen_knows[event.party] = self._tickets[event.ticket]
         elif event.type == "alert.raised" and event.kind == "quote_broken":
             self._alerted_of_quote.add(event.party)
+
+    def _note_a_text(self, command, event):
+        if event.type == "text.queued":
+            self._texts_about[event.job] = event.about
+            hers = getattr(command, "sender", None) == MANAGER and event.kind == "alert"
+            assert not hers, "the manager was alerted to her own text"
+        elif event.type == "text.sent":
+            self._segments += count_segments(event.body)
+            self._replies_to[event.to] += event.kind == "reply"
+            assert self._replies_to[event.to] <= MOST_REPLIES_TO_ONE_NUMBER, "replies are looping"
+        elif event.type == "text.expired":
+            self.counts["texts dropped"] += 1
+
+    def _guests_come_first_and_the_budget_holds(self, house, text):
+        if text.kind == "reply":
+            owed = [each for each in house.outbox if each.kind in ("ready", "confirmation")]
+            assert not owed, "a reply went ahead of a waiting guest's text"
+        if self._segments >= house.site.house.texts_per_day:
+            self.counts["texts past the budget"] += 1
+            assert text.kind in GO_PAST_THE_BUDGET, "a text went past the budget"
 
     def _only_people_change_the_order(self, house, command, by_a_person):
         in_line = sorted((p for p in house.parties if p.stage in IN_LINE), key=lambda p: p.place)
