@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 import requests
 
+from broker.outside import bounded_session
 from broker.presence import Check
 from broker.twilio_errors import ACCOUNT_TROUBLE, Trouble
 from cloudlink import paths
-from cloudlink.outside import bounded_session
 from cloudlink.texts.gateway import BadCredentials, GatewayError, Rejected
 from cloudlink.texts.journal import Journal
 from cloudlink.texts.outbound import Refusals

@@ -5,7 +5,7 @@ from appliance.floor.tables import bar_has_room
 from appliance.house import LONG_AGO, House
 from appliance.privacy.notices import notice
 from appliance.quoting.quotes import Outlook
-from appliance.site.hours import openings_from
+from appliance.site.hours import openings_from, seating_hours
 from appliance.site.schema import Site
 from appliance.trials.rules import is_running
 from appliance.waitlist.joining import closed_to_remote_joins
@@ -17,6 +17,7 @@ from broker.messages.opening import Part
 from broker.messages.vocabulary import Audience, Language
 from broker.settings.buttons import PagerSettings
 from broker.settings.cloudlink import CloudlinkSettings, NoticeKind
+from broker.settings.layouts import FEED_LAYOUT, Layout
 
 COUPLE = 2
 
@@ -71,6 +72,9 @@ def device_settings(site: Site) -> dict[str, bytes]:
         options=site.cloudlink,
         till=site.till,
         reservations=site.reservations.model_dump(mode="json"),
+        feed_layout=site.layouts.get(FEED_LAYOUT, Layout()),
+        hours=seating_hours(site),
+        day_ends=site.house.day_ends,
         wording=whole_catalogue(site),
         notices={
             each: {kind: notice(site, kind, each) for kind in NoticeKind} for each in Language

@@ -1,30 +1,19 @@
-"""What staff write in the guest book: edits, withdrawn consent and imported lists."""
+"""What staff write in the guest book: edits, and withdrawn consent."""
 
-from datetime import time
-
+from appliance.guests import merging
+from appliance.guests.merging import import_guests as import_guests
 from appliance.guests.model import Guest
 from appliance.guests.rules import ask_if_it_is_them
 from appliance.house import House
 from appliance.outbox.texts import opt_out
 from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.undo import offer_undo
-from appliance.site.hours import instant
 from appliance.waitlist.telling import read_mobile
-from broker.messages.guests import (
-    GuestEdit,
-    GuestEntry,
-    GuestImport,
-    GuestSeen,
-    GuestWithdraw,
-    Imported,
-)
-
-MAX_NOTE_CHARACTERS = 500
+from broker.messages.guests import GuestEdit, GuestSeen, GuestWithdraw
 
 _EDITABLE = {"name": "name", "vip": "VIP mark", "notes": "notes", "preferred_server": "server"}
-_NOON = time(12)
 
-rules = Rulebook()
+rules = Rulebook(merging.rules)
 
 
 @rules.on(GuestEdit)
@@ -74,33 +63,3 @@ def withdraw_consent(house: House, command: GuestWithdraw) -> None:
             rating.opted_in = False
     if command.consent == "texts":
         opt_out(house, mobile)
-
-
-@rules.on(GuestImport)
-def import_guests(house: House, command: GuestImport) -> Imported:
-    """A list can bring an opt-out, but never consent: we have no time or wording to show for it."""
-    added = 0
-    for entry in command.guests:
-        mobile = read_mobile(house, entry.mobile)
-        guest = house.guests.get(mobile)
-        if guest is None:
-            guest = house.guests.add(Guest(id=mobile, name=entry.name, last_seen=house.now))
-            guest.leapt_seconds = house.clock.leapt_seconds
-            added += 1
-        _merge(house, guest, entry)
-        if entry.opted_out:
-            opt_out(house, mobile)
-    return Imported(added=added, known=len(command.guests) - added)
-
-
-def _merge(house: House, guest: Guest, entry: GuestEntry) -> None:
-    """Nothing that we knew is lost, and importing a file twice changes nothing more."""
-    guest.vip = guest.vip or bool(entry.vip)
-    guest.preferred_server = guest.preferred_server or entry.preferred_server or ""
-    guest.visits = max(guest.visits, entry.visits)
-    guest.no_shows = max(guest.no_shows, entry.no_shows)
-    if entry.notes and entry.notes not in guest.notes:
-        both = " / ".join(filter(None, (guest.notes, entry.notes)))
-        guest.notes = both[:MAX_NOTE_CHARACTERS]
-    if entry.last_visit and guest.last_visit is None:
-        guest.last_visit = instant(house.site, entry.last_visit, _NOON)

@@ -1,46 +1,38 @@
-"""Reading a guest list that another system or a spreadsheet saved as CSV."""
+"""Reading a guest list that another system or a spreadsheet saved, as CSV or .xlsx."""
 
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from pydantic import ValidationError
 
-from broker.bookings.booking import DateOrder
+from appliance.assistant.allergy_words import allergy_words
+from appliance.guests.headings import COLUMNS as COLUMNS
+from appliance.guests.headings import GUESTS
+from appliance.guests.headings import REQUIRED as REQUIRED
+from broker.bookings.booking import DateOrder, one_line
 from broker.bookings.dates import DateReader
+from broker.bookings.details import gather, joined
+from broker.columns import Survey, is_nothing, plain, says_no, says_yes
 from broker.messages.base import YEARS
 from broker.messages.guests import GuestEntry
 from broker.messages.parsing import explain
 from broker.phone import e164
-from broker.spreadsheet import Row, read_rows, read_text
+from broker.settings.layouts import Layout
+from broker.spreadsheet import LayoutFor, Row, read_sheet
 
-COLUMNS = {
-    "mobile": (
-        *("mobile", "phone", "mobile number", "phone number", "mobile phone", "cell"),
-        *("cell phone", "telephone", "tel", "móvil", "celular", "teléfono", "portable"),
-        *("téléphone", "handy", "mobil", "telefon"),
-    ),
-    "name": ("name", "guest", "guest name", "full name", "customer", "customer name", "nombre"),
-    "first_name": ("first name", "given name", "first", "prénom", "vorname"),
-    "last_name": ("last name", "surname", "family name", "last", "apellido", "nom", "nachname"),
-    "vip": ("vip", "is vip"),
-    "notes": ("notes", "note", "guest notes", "comments", "notas", "notizen"),
-    "preferred_server": ("preferred server", "server", "waiter"),
-    "visits": ("visits", "visit count", "total visits", "visitas", "visites", "besuche"),
-    "no_shows": ("no-shows", "no-show count"),
-    "last_visit": ("last visit", "last visit date", "last visited", "última visita"),
-    "opted_out": ("opted out", "opt out", "unsubscribed", "do not text"),
-}
-REQUIRED = (("mobile",), ("name", "first_name", "last_name"))
+MAX_NOTE_CHARACTERS = 500
+ALLERGY_LABEL = "Allergy: "
 
-# Excel writes TRUE and FALSE in the language that it runs in.
-_YES = {"yes", "y", "x", "1", "vip", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"}
-_YES |= {"waar", "sant", "ja", "oui", "sí", "si", "sì", "sim"}
-_NO = {"no", "n", "0", "-", "false", "falsch", "faux", "falso", "onwaar", "falskt", "nein", "non"}
-_NO |= {"nee", "não"}
+_OUT = re.compile(r"(?:sms )?(?:unsubscribed?|opt(?:ed)? ?out|stop(?:ped)?|do not \w+|revoked)")
+_NOT_OUT = re.compile(
+    r"(?:not |never |non ?)?(?:subscribed|opt(?:ed)? ?in)|not opted out|active|pending|unknown"
+)
 _SCIENTIFIC = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d+)([.,]0{1,2})?")
 _DEFUSED_FORMULA = re.compile(r"^'(?=\s*[=+\-@])")
+_A_DATE = re.compile(r"\d+[/.-]\d+[/.-]\d+.*")
 
 
 @dataclass
@@ -48,67 +40,90 @@ class GuestList:
     entries: list[GuestEntry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """One for each row that was left out, with its number and the cause."""
+    survey: Survey = field(default_factory=Survey, compare=False)
 
 
 def read_guest_list(
-    data: bytes, country: str, today: date, order: DateOrder | None = None
+    data: bytes,
+    country: str,
+    today: date,
+    order: DateOrder | None = None,
+    layout_for: LayoutFor = lambda _: Layout(),
 ) -> GuestList:
     """Raises `UnreadableFileError` if the file cannot be used at all."""
-    rows = read_rows(read_text(data), COLUMNS, REQUIRED)
-    dates = DateReader((row.cells["last_visit"] for row in rows), today, order)
-    found = GuestList()
-    first_row_of: dict[str, int] = {}
-    for row in rows:
+    sheet = read_sheet(data, GUESTS, layout_for)
+    order = order or sheet.survey.layout.date_order
+    dates = DateReader((row.cells["last_visit"] for row in sheet), today, order)
+    found = GuestList(survey=sheet.survey)
+    first_with: dict[str, tuple[str, int]] = {}
+    for row in sheet:
+        filled = [(column, _DEFUSED_FORMULA.sub("", cell)) for column, cell in row.filled]
+        details = gather(filled)
         try:
-            entry = _entry(row, country, dates, today)
-            if (first := first_row_of.setdefault(entry.mobile, row.number)) != row.number:
-                raise ValueError(f"row {first} has the same number")
-            found.entries.append(entry)
+            entry = _entry(replace(row, filled=filled), details.fields, country, dates, today)
+            entry = _with_notes(entry, details.fields, details.remarks)
+            place, at = first_with.setdefault(entry.mobile, (row.place, len(found.entries)))
+            if place == row.place:
+                found.entries.append(entry)
+                continue
+            if entry.opted_out:
+                found.entries[at] = found.entries[at].model_copy(update={"opted_out": True})
+            cause = f"{place} has the same number"
         except ValidationError as error:
-            found.problems.append(f"Row {row.number}: {explain(error)}")
+            cause = explain(error)
         except ValueError as error:
-            found.problems.append(f"Row {row.number}: {error}")
+            cause = str(error)
+        name = one_line(details.fields["name"], 80)
+        found.problems.append(f"R{row.place[1:]}: {cause.rstrip('.')}" + (name and f" ({name})"))
     return found
 
 
-def _entry(row: Row, country: str, dates: DateReader, today: date) -> GuestEntry:
+def _entry(
+    row: Row, fields: dict[str, str], country: str, dates: DateReader, today: date
+) -> GuestEntry:
     if row.fault:
         raise ValueError(row.fault)
-    cells = {column: _DEFUSED_FORMULA.sub("", cell) for column, cell in row.cells.items()}
-    last_visit = dates.day(cells["last_visit"]) if cells["last_visit"] else None
+    last_visit = dates.day(fields["last_visit"]) if "last_visit" in fields else None
     if last_visit and last_visit.year < YEARS[0]:
         last_visit = None  # How other systems write "never": 0001-01-01, or Excel's 1900.
     if last_visit and last_visit > today:
         raise ValueError(f"the last visit, {last_visit}, is in the future: give its year")
+    stops = [_stops_texts(column.meaning, column.heading, cell) for column, cell in row.filled]
     return GuestEntry(
-        mobile=_mobile(cells["mobile"], country),
-        name=_name(cells),
-        vip=_yes_or_no(cells["vip"], "VIP"),
-        notes=cells["notes"] or None,
-        preferred_server=cells["preferred_server"] or None,
-        visits=_count(cells["visits"], "visits"),
-        no_shows=_count(cells["no_shows"], "no-shows"),
+        mobile=_first_number(row, country),
+        name=fields["name"],
+        vip=_is_vip(row.cells["vip"]),
+        preferred_server=fields.get("preferred_server"),
+        visits=_count(fields.get("visits", ""), "visits"),
+        no_shows=_count(fields.get("no_shows", ""), "no-shows"),
         last_visit=last_visit,
-        opted_out=bool(_yes_or_no(cells["opted_out"], "opted out")),
+        opted_out=any(stops),
     )
 
 
-def _name(cells: dict[str, str]) -> str:
-    given, family = cells["first_name"], cells["last_name"]
-    name = cells["name"]
-    if name and _words(given or family) <= _words(name):
-        return name
-    # Beside only one of those two, a column "Name" holds the other half.
-    return f"{given or name} {family or name}".strip()
+def _with_notes(entry: GuestEntry, fields: dict[str, str], remarks: tuple[str, ...]) -> GuestEntry:
+    """The guest book keeps an allergy in the notes, at their head."""
+    notes = fields.get("notes", "")
+    elsewhere = (allergy_words(each) for each in remarks if each not in notes)
+    allergy = joined((fields.get("allergy", ""), *elsewhere))
+    notes = joined((allergy and ALLERGY_LABEL + allergy, notes))
+    if len(notes) > MAX_NOTE_CHARACTERS:
+        raise ValueError(f"the notes come to more than {MAX_NOTE_CHARACTERS} characters")
+    return GuestEntry.model_validate({**vars(entry), "notes": notes or None})
 
 
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", name.casefold()))
+def _first_number(row: Row, country: str) -> str:
+    cells = sorted(row.filled, key=lambda pair: pair[0].rank)
+    given = [cell for column, cell in cells if column.meaning == "mobile" and not is_nothing(cell)]
+    if not given:
+        raise ValueError("the mobile number is missing")
+    for cell in given:
+        with suppress(ValueError):
+            return _mobile(cell, country)
+    return _mobile(given[0], country)
 
 
 def _mobile(cell: str, country: str) -> str:
-    if not cell:
-        raise ValueError("the mobile number is missing")
     if _SCIENTIFIC.fullmatch(cell):
         raise ValueError(
             f"the spreadsheet shortened the number to {cell}: "
@@ -118,11 +133,26 @@ def _mobile(cell: str, country: str) -> str:
     return e164(as_a_number[1] if as_a_number else cell, country)
 
 
-def _yes_or_no(cell: str, column: str) -> bool | None:
-    word = cell.casefold()
-    if word and word not in _YES | _NO:
-        raise ValueError(f'{column} must be yes or no, not "{cell[:20]}"')
-    return word in _YES if word else None
+def _stops_texts(meaning: str, heading: str, cell: str) -> bool:
+    """Never having subscribed to marketing is no refusal of the text that a table is ready."""
+    if meaning not in ("opted_out", "may_text", "subscription") or is_nothing(cell):
+        return False
+    if _OUT.fullmatch(plain(cell)):
+        return True
+    if says_yes(cell) or _A_DATE.fullmatch(cell):
+        return meaning == "opted_out"
+    if says_no(cell):
+        return meaning == "may_text"
+    if _NOT_OUT.fullmatch(plain(cell)):
+        return False
+    raise ValueError(f'{heading} must be yes or no, not "{cell[:20]}"')
+
+
+def _is_vip(cell: str) -> bool | None:
+    is_vip = says_yes(cell) or cell.casefold() == "vip"
+    if not is_vip and not says_no(cell):
+        raise ValueError(f'VIP must be yes or no, not "{cell[:20]}"')
+    return is_vip if cell else None
 
 
 def _count(cell: str, column: str) -> int:

@@ -178,6 +178,9 @@ def opt_out(house: House, mobile: str) -> None:
             if text.to == mobile:
                 withdraw(house, text)
         house.emit(ConsentChanged(mobile=mobile, opted_out=True))
+    else:
+        # Said again, it outlasts the undoing of an import that said it first.
+        house.opt_outs[mobile].at = house.now
 
 
 def opt_in(house: House, mobile: str) -> None:

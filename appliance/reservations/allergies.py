@@ -1,12 +1,21 @@
 """An allergy that is known days ahead has to reach the party that finally sits down."""
 
 import re
+from collections.abc import Sequence
 
+from appliance.assistant.allergy_words import allergy_words
 from appliance.rulebook import Refused
 from broker.messages.notes import MORE, Notes
+from broker.messages.reservations import Booking
 
 MAX_CHARACTERS = 4000
 MAX_EDITED_CHARACTERS = 7000
+
+
+def allergies_in(booking: Booking, remarks: Sequence[str] | None) -> tuple[str, ...]:
+    """The allergy words in a booking's free text. With no remarks, that is its notes."""
+    texts = [booking.notes or ""] if remarks is None else remarks
+    return tuple(filter(None, map(allergy_words, texts)))
 
 
 def together(known: str, more: str) -> str:

@@ -23,6 +23,9 @@ class Replaceable:
             for key in _keys(each):
                 self._by_clue[key][each.id] = each
 
+    def __bool__(self) -> bool:
+        return bool(self._by_clue)
+
     def take(self, new: Reservation, fits: Callable[[Reservation], bool]) -> Reservation | None:
         """The rarest clues are tried first. Each reservation is given out once."""
         if not self._by_clue:

@@ -40,6 +40,9 @@ class Reservation(Record):
     """`TYPED`, `STANDBY`, or the feed or upload that last listed it."""
     as_read: str = ""
     """A digest of what its source last said. Staff's changes stand until that changes."""
+    remarks_read: str = ""
+    """A digest of the free text that was last searched for an allergy."""
+    uploaded_at: datetime | None = None
     missing: bool = False
     """It left its feed along with too many others, and a person has been asked."""
 

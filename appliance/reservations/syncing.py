@@ -2,9 +2,11 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 
 from appliance.house import House
-from appliance.reservations.allergies import together
+from appliance.reservations.allergies import allergies_in, together
 from appliance.reservations.book import (
     announce,
     enter,
@@ -22,6 +24,7 @@ from appliance.shift.undo import offer_undo
 from broker.bookings.booking import series_of
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import (
+    FEED,
     Booking,
     ReservationCancelMissing,
     ReservationsChanged,
@@ -42,21 +45,21 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
     if command.source in (TYPED, STANDBY):
         raise Refused(f"The source {command.source!r} is kept for bookings that are made here")
     counts: Counter[str] = Counter()
-    gone = _vanished(house, command)
-    ours = [each for each in house.reservations if each.source in (TYPED, STANDBY)]
-    made_here = {each.id for each in ours}
+    unlisted = _unlisted(house, command)
+    made_here = {each.id for each in house.reservations if each.source in (TYPED, STANDBY)}
     listed = {booking.reservation for booking in command.bookings}
     recent = house.now - KEPT_AFTER_STARTING
-    replaceable = Replaceable(ours), Replaceable(gone)
+    taker = Taker(house, unlisted)
     for booking in command.bookings:
         if booking.starts >= recent and booking.reservation not in made_here:
-            counts[_take(house, booking, command.source, *replaceable)] += 1
+            remarks = command.remarks.get(booking.reservation)
+            counts[taker.take(booking, remarks, command.source)] += 1
     called_off = [
         each
         for each in map(house.reservations.get, set(command.cancelled) - listed - made_here)
         if each and each.standing in EXPECTED
     ]
-    gone = [each for each in gone if each.id in house.reservations]
+    gone = [r for r in unlisted if r.id in house.reservations and _has_vanished(r, command)]
     gone = [each for each in gone if each.standing in EXPECTED and each.starts > house.now]
     if len(gone) > max(MOST_THAT_VANISH_UNQUESTIONED, len(listed)):
         counts["in_doubt"] = len(gone)
@@ -65,7 +68,7 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
         called_off += gone
         if {each.id for each in house.reservations if each.missing} <= {each.id for each in gone}:
             clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
-    _cancel(house, called_off)
+    cancel(house, called_off)
     return SyncOutcome(cancelled=len(called_off), **counts)
 
 
@@ -73,52 +76,90 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
 def cancel_the_missing(house: House, command: ReservationCancelMissing) -> None:
     clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     missing = (each for each in house.reservations if each.missing and each.standing in EXPECTED)
-    _cancel(house, [each for each in missing if each.source == command.source])
+    cancel(house, [each for each in missing if each.source == command.source])
     offer_undo(house, f"Cancelled what left the {command.source}", about=command.source)
 
 
-def _vanished(house: House, command: ReservationsSync) -> list[Reservation]:
-    if command.covers is None:
-        return []
-    since, until = command.covers
+def is_uploaded(reservation: Reservation) -> bool:
+    return reservation.source not in (TYPED, STANDBY, FEED)
+
+
+def _unlisted(house: House, command: ReservationsSync) -> list[Reservation]:
+    """Those that one of its bookings may be, under another id. A feed takes over from uploads."""
     named = {*(each.reservation for each in command.bookings), *command.cancelled, *command.unread}
     return [
         each
         for each in house.reservations
-        if each.source == command.source
+        if (each.source == command.source or (command.source == FEED and is_uploaded(each)))
         and each.standing is not Standing.CANCELLED
-        and since <= each.starts < until
         and named.isdisjoint((each.id, series_of(each.id)))
     ]
 
 
-def _take(house: House, booking: Booking, source: str, ours: Replaceable, gone: Replaceable) -> str:
-    """Says whether it was added or changed. One that it replaces is taken off its list."""
-    known = house.reservations.get(booking.reservation)
-    digest = hashlib.sha256(booking.encode()).hexdigest()[:16]
-    if known:
-        known.source, known.missing = source, False
-        if known.as_read == digest or known.standing is Standing.ARRIVED:
-            return "unchanged"
-    reservation = enter(house, _in_our_terms(house, booking, known), source)
-    reservation.as_read = digest
-    replaced = None if known else _same_booking(reservation, ours, gone)
-    if replaced:
-        take_the_place_of(house, reservation, replaced)
-    is_new = not (known or replaced)
-    announce(house, reservation, replaced.id if replaced else None, new_in_feed=is_new)
-    return "added" if is_new else "changed"
+def _has_vanished(reservation: Reservation, command: ReservationsSync) -> bool:
+    if command.covers is None or reservation.source != command.source:
+        return False
+    return command.covers[0] <= reservation.starts < command.covers[1]
 
 
-def _same_booking(new: Reservation, ours: Replaceable, gone: Replaceable) -> Reservation | None:
-    # In a file without ids, a booking that moved a little looks like one gone and one new.
-    def has_moved(old: Reservation) -> bool:
-        return abs(old.starts - new.starts) <= MOVED_NOT_CANCELLED and same_guest(old, new)
+class Taker:
+    """Enters one file's bookings. Each reservation that it knew is replaced at most once."""
 
-    return ours.take(new, lambda old: stands_in_for(old, new)) or gone.take(new, has_moved)
+    def __init__(
+        self,
+        house: House,
+        unlisted: Iterable[Reservation],
+        may_be: Callable[[Reservation, Reservation], bool] = lambda old, new: True,
+    ) -> None:
+        self._house, self._may_be = house, may_be
+        self._ours = Replaceable(r for r in house.reservations if r.source in (TYPED, STANDBY))
+        self._unlisted = Replaceable(unlisted)
+
+    def take(self, booking: Booking, remarks: Sequence[str] | None, source: str) -> str:
+        """Says whether it was added, changed or unchanged."""
+        house = self._house
+        known = house.reservations.get(booking.reservation)
+        digest = _digest(booking.encode())
+        if known:
+            known.source, known.missing = source, False
+            if known.standing is Standing.ARRIVED:
+                return "unchanged"
+            if known.as_read == digest:
+                return "changed" if self._search(known, booking, remarks) else "unchanged"
+        reservation = enter(house, in_our_terms(house, booking, known), source)
+        reservation.as_read = digest
+        self._search(reservation, booking, remarks)
+        replaced = None if known else self._same_booking(reservation)
+        if replaced:
+            take_the_place_of(house, reservation, replaced)
+        is_new = not (known or replaced)
+        announce(house, reservation, replaced.id if replaced else None, new_in_feed=is_new)
+        return "added" if is_new else "changed"
+
+    def _search(self, ours: Reservation, booking: Booking, remarks: Sequence[str] | None) -> bool:
+        """Each wording is searched once, so that an allergy which staff took off stays off."""
+        words = (booking.notes or "") if remarks is None else "\n".join(remarks)
+        digest, before = words and _digest(words.encode()), ours.allergy
+        if digest != ours.remarks_read:
+            ours.remarks_read = digest
+            ours.allergy = reduce(together, allergies_in(booking, remarks), ours.allergy)
+        return ours.allergy != before
+
+    def _same_booking(self, new: Reservation) -> Reservation | None:
+        # In a file without ids, a booking that moved a little looks like one gone and one new.
+        def has_moved(old: Reservation) -> bool:
+            is_near = abs(old.starts - new.starts) <= MOVED_NOT_CANCELLED
+            return is_near and same_guest(old, new) and self._may_be(old, new)
+
+        typed = self._ours.take(new, lambda old: stands_in_for(old, new))
+        return typed or self._unlisted.take(new, has_moved)
 
 
-def _in_our_terms(house: House, booking: Booking, known: Reservation | None) -> Booking:
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def in_our_terms(house: House, booking: Booking, known: Reservation | None) -> Booking:
     """Another system's table names and numbers may mean nothing here, and that loses no booking."""
     ours = {name.casefold(): name for name in house.site.table} if booking.tables else {}
     tables = tuple(ours[name.casefold()] for name in booking.tables if name.casefold() in ours)
@@ -132,7 +173,7 @@ def _in_our_terms(house: House, booking: Booking, known: Reservation | None) -> 
     return booking.model_copy(update={"tables": tables, "mobile": mobile, "allergy": allergy})
 
 
-def _cancel(house: House, reservations: list[Reservation]) -> None:
+def cancel(house: House, reservations: list[Reservation]) -> None:
     for reservation in sorted(reservations, key=lambda each: (each.starts, each.id)):
         # With no digest, it is booked again if its source lists it again.
         reservation.as_read, reservation.missing = "", False

@@ -1,23 +1,63 @@
-"""Reservations as the board shows them."""
+"""Reservations as the board shows them, and later days for whoever asks."""
+
+from collections import defaultdict
+from datetime import date
+from functools import cache, partial
 
 from appliance.house import House
 from appliance.reservations.book import expected, held_until, is_due, on_the_day_of
 from appliance.reservations.model import STANDBY, TYPED, Reservation, Standing
-from broker.messages.reservations import ReservationView
+from appliance.rulebook import Rulebook
+from appliance.site.hours import business_day
+from broker.messages.reservations import LaterDay, LaterDays, ReservationsAsk, ReservationView
 
 MAX_UPCOMING_SHOWN = 50
+MAX_DAY_BYTES = 700_000
+
+rules = Rulebook()
 
 
 def reservation_views(house: House) -> tuple[ReservationView, ...]:
-    """Today's, earliest first, and then later ones that no other system lists."""
+    """Today's, earliest first, then later ones that no other system lists, then the cancelled."""
     today = {each.id: each for each in on_the_day_of(house, house.now)}
     ours = [each for each in expected(house) if each.source in (TYPED, STANDBY)]
     upcoming = [each for each in ours if each.id not in today and each.starts > house.now]
     upcoming.sort(key=lambda each: each.starts)
-    return (
+    views = (
         *(_view(house, each, _state(house, each)) for each in today.values()),
         *(_view(house, each, "upcoming") for each in upcoming[:MAX_UPCOMING_SHOWN]),
     )
+    # A full board drops from the end.
+    return tuple(sorted(views, key=lambda view: view.state == Standing.CANCELLED))
+
+
+@rules.on(ReservationsAsk)
+def later_days(house: House, query: ReservationsAsk) -> LaterDays:
+    day_of = cache(partial(business_day, house.site))
+    today = day_of(house.now)
+    by_day: dict[date, list[Reservation]] = defaultdict(list)
+    for each in house.reservations:
+        if each.starts > house.now and (day := day_of(each.starts)) > today:
+            by_day[day].append(each)
+    days, so_far = [], 0
+    for day, everyone in sorted(by_day.items()):
+        live = [each for each in everyone if each.standing is not Standing.CANCELLED]
+        so_far += len(everyone)
+        is_wanted = day == query.day if query.day else so_far <= MAX_UPCOMING_SHOWN
+        listed = _as_many_as_fit(house, everyone) if is_wanted else ()
+        covers = sum(each.size for each in live)
+        days.append(LaterDay(day=day, bookings=len(live), covers=covers, listed=listed))
+    return LaterDays(days=tuple(days))
+
+
+def _as_many_as_fit(house: House, everyone: list[Reservation]) -> tuple[ReservationView, ...]:
+    views, room = [], MAX_DAY_BYTES
+    for each in sorted(everyone, key=lambda r: (r.standing is Standing.CANCELLED, r.starts)):
+        view = _view(house, each, "upcoming" if each.standing is Standing.BOOKED else each.standing)
+        if (room := room - len(view.encode())) < 0:
+            break
+        views.append(view)
+    return tuple(views)
 
 
 def _state(house: House, reservation: Reservation) -> str:

@@ -22,7 +22,7 @@ from appliance.waitlist.stages import line, standing
 from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Stage
 
-_BOOKS = ("parties", "tables", "sections", "shifts", "reservations", "guests")
+_BOOKS = ("parties", "tables", "sections", "shifts", "reservations", "guests", "opt_outs")
 # A party's timers and alerts go back with it, but never stand in an undo's way.
 _ATTENDANT_BOOKS = ("alerts", "deadlines")
 _ALERTS_ABOUT_PAPER = (AlertKind.TICKET_ALARM, AlertKind.TICKET_UNCONFIRMED, AlertKind.HEADS_UP)
@@ -201,6 +201,8 @@ def _what_has_happened(house: House, change: Change) -> str:
         party = house.parties.get(table.party)
         who = f", for {party.label}" if party else ""
         return f"table {table.id} has changed hands since, and is {table.state}{who}"
+    if change.book == "opt_outs":
+        return "one of those guests has since asked for no texts themselves"
     subject = {"sections": f"section {record.id}", "shifts": "the shift"}.get(change.book)
     subject = subject or f"{getattr(record, 'name', '')}'s {_NOUNS[change.book]}"
     return f"{subject} has been changed since"

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from appliance.floor.model import Section, Table
 from appliance.floor.servers import brief_the_server
+from appliance.guests.model import OptOut
 from appliance.house import House
 from appliance.outbox.texts import find_text, queue_text, withdraw
 from appliance.outbox.tickets import keep_the_kitchen_told
@@ -27,6 +28,7 @@ from broker.messages.parties import PartyChanged, PartyMoved, PartyRemoved, Part
 from broker.messages.reservations import ReservationsChanged
 from broker.messages.shift import ShiftChanged
 from broker.messages.tables import SectionChanged, TableChanged
+from broker.messages.texts import ConsentChanged
 from broker.messages.vocabulary import Stage
 
 _NOTES = ("allergy", "accessibility", "occasion", "marketing", "tables", "next_up")
@@ -71,6 +73,8 @@ def _announce(house: House, was: Record | None, record: Record | None) -> None:
             house.emit(ShiftChanged(pace_minutes=shift.pace_minutes, paused=shift.paused))
         case _, Reservation() as reservation:
             announce(house, reservation)
+        case OptOut(id=mobile), None:
+            house.emit(ConsentChanged(mobile=mobile, opted_out=False))
 
 
 def _party_is_gone(house: House, party: Party) -> None:

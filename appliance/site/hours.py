@@ -68,6 +68,15 @@ def business_day(site: Site, moment: datetime) -> date:
     return local.date() - _ONE_DAY if local.time() < site.house.day_ends else local.date()
 
 
+def seating_hours(site: Site) -> tuple[tuple[time, time], ...]:
+    """Each opening and last seating that the restaurant has on any day."""
+    special = ((each.opens, each.last_seating) for each in site.special_dates)
+    return (
+        *((each.opens, each.last_seating) for each in site.services),
+        *((opens, last) for opens, last in special if opens is not None and last is not None),
+    )
+
+
 def instant(site: Site, day: date, time_of_day: time) -> datetime:
     return datetime.combine(day, time_of_day, site.restaurant.zone).astimezone(UTC)
 

@@ -23,6 +23,7 @@ from broker.phone import e164
 from broker.settings.base import Settings
 from broker.settings.buttons import ButtonSettings, HandheldSettings
 from broker.settings.cloudlink import CloudlinkOptions, TillSettings
+from broker.settings.layouts import Layout
 from broker.settings.printer import PrinterSettings
 
 MAX_TABLES = 300
@@ -149,6 +150,7 @@ class Site(Settings):
     buttons: tuple[ButtonSettings, ...] = Field(default=(), alias="button")
     cloudlink: CloudlinkOptions = Field(default_factory=CloudlinkOptions)
     till: TillSettings = Field(default_factory=TillSettings)
+    layouts: dict[str, Layout] = Field(default_factory=dict)
     wording: dict[Language, dict[str, str]] = Field(default_factory=dict)
 
     @property

@@ -14,6 +14,8 @@ from appliance.web import formats, guards, live, signin
 from appliance.web.attempts import Attempts
 from appliance.web.guests import pages as guests
 from appliance.web.hub import Connection, Hub, Refused
+from appliance.web.imports import pages as imports
+from appliance.web.imports.pending import PendingImports
 from appliance.web.office import Office, board, now, office
 from appliance.web.opening import checklist, welcome
 from appliance.web.outlook import outlook
@@ -48,7 +50,7 @@ ASSETS_KEPT_SECONDS = 600
 
 PAGES = (
     *(signin, actions, parties, floor, threads, bookings, shift),
-    *(topics, entries, room, staff, wording, paperwork, reports, guests),
+    *(topics, entries, room, staff, wording, paperwork, reports, guests, imports),
     *(welcome, checklist, teaching, texting, pairing, health_page, backups),
 )
 
@@ -78,6 +80,7 @@ def create_app(
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
     )
     app.extensions["office"] = Office(Hub(connection), database, clock)
+    app.extensions["imports"] = PendingImports()
     app.extensions["admin"] = admin
     app.extensions["data_dir"] = data_dir
     app.extensions["attempts"] = Attempts()

@@ -2,21 +2,25 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Literal
 from zoneinfo import ZoneInfo
 
+from broker.bookings.headings import DETAIL_HEADINGS as DETAIL_HEADINGS
+from broker.columns import Survey
 from broker.messages.base import MAX_PARTY_SIZE
 from broker.messages.reservations import Booking
+from broker.settings.layouts import DateOrder as DateOrder
+from broker.settings.layouts import Layout
 
 MAX_NAME_CHARS = 80
 MAX_NOTE_CHARS = 500
 MAX_SHOWN_CHARS = 40
 MAX_TABLES = 20
 DEFAULT_DAYS_AHEAD = 30
-
-DateOrder = Literal["month-first", "day-first"]
+NEAR_A_SERVICE_MINUTES = 60
+MINUTES_A_DAY = 24 * 60
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,14 @@ class Problem:
     cause: str
     booking: str | None = None
     """The id of its booking or series, where that much could be read."""
+    name: str = ""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+    @property
+    def by_name(self) -> str:
+        return f"{self.place} ({self.name}): {self.cause}" if self.name else str(self)
 
 
 @dataclass
@@ -41,6 +50,21 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     out_of_range: int = 0
     """How many bookings are past, or further ahead than is kept."""
+    skipped: list[str] = field(default_factory=list, compare=False)
+    """Who is in the file but is no booking, and why."""
+    cancelled_names: list[str] = field(default_factory=list, compare=False)
+    remarks: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """By booking, all of its free text, where that is more than its notes."""
+    survey: Survey = field(default_factory=Survey, compare=False)
+
+    def add(self, booking: Booking, remarks: tuple[str, ...]) -> None:
+        self.bookings.append(booking)
+        if remarks != ((booking.notes,) if booking.notes else ()):
+            self.remarks[booking.reservation] = remarks
+
+    def cancel(self, booking: str, name: str) -> None:
+        self.cancelled.append(booking)
+        self.cancelled_names.append(one_line(name, MAX_NAME_CHARS))
 
 
 @dataclass(frozen=True)
@@ -51,6 +75,29 @@ class Diary:
     today: date
     days_ahead: int = DEFAULT_DAYS_AHEAD
     date_order: DateOrder | None = None
+    hours: tuple[tuple[time, time], ...] = ()
+    """Each service's opening and last seating."""
+    day_ends: time = time(5)
+    restaurant: str = ""
+    layouts: Mapping[str, Layout] = field(default_factory=dict)
+    """Those that are remembered, by id."""
+    otherwise: Layout = field(default_factory=Layout)
+    """For a file whose layout is not among them."""
+
+    def layout_for(self, layout_id: str) -> Layout:
+        return self.layouts.get(layout_id, self.otherwise)
+
+    def seats_at(self, hour: int, minute: int) -> bool:
+        """Whether that is in or near any service. With no hours known, any time may be."""
+
+        def after(start: time, minutes: int) -> int:
+            return (minutes - start.hour * 60 - start.minute) % MINUTES_A_DAY
+
+        return not self.hours or any(
+            after(opens, hour * 60 + minute + NEAR_A_SERVICE_MINUTES)
+            <= after(opens, last.hour * 60 + last.minute) + 2 * NEAR_A_SERVICE_MINUTES
+            for opens, last in self.hours
+        )
 
     @property
     def begins(self) -> datetime:
@@ -119,23 +166,3 @@ def make_booking(key: str, name: str, size: int, starts: datetime, more: dict[st
         allergy="" if allergy.casefold() in {"none", "no", "n/a", "-"} else allergy,
         occasion=one_line(more.get("occasion", ""), MAX_NAME_CHARS),
     )
-
-
-DETAIL_HEADINGS = {
-    "size": [
-        "size", "party size", "covers", "guests", "pax", "people", "persons", "number of guests",
-        "no of guests", "guest count", "number of people", "seats", "party",
-    ],
-    "tables": ["tables", "table", "table number", "table numbers", "table no", "table name"],
-    "mobile": [
-        "mobile", "mobile number", "mobile phone", "cell", "cell phone", "phone", "phone number",
-        "guest phone", "telephone", "tel",
-    ],
-    "allergy": ["allergy", "allergies", "allergens", "dietary", "dietary restrictions"],
-    "occasion": ["occasion", "special occasion"],
-    "notes": [
-        "notes", "note", "visit notes", "reservation notes", "special requests", "guest requests",
-        "requests", "comments", "comment",
-    ],
-}  # fmt: skip
-"""What booking systems call each detail: as a column's heading, or as a label in an event."""

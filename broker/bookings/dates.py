@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
-from broker.bookings.booking import DateOrder, shown
+from broker.bookings.booking import MINUTES_A_DAY, DateOrder, Diary, shown
+from broker.settings.layouts import ClockStyle
 
 MAX_DATE_CHARS = 60
 SPREADSHEET_EPOCH = date(1899, 12, 30)
-MINUTES_A_DAY = 24 * 60
 
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)[/.-] ?(\d\d?)(?:[/.-] ?(\d{4}|\d\d))?\.?$")
 _SERIAL = re.compile(r"(\d{5}|0)(?:[.,](\d+))?")
@@ -101,30 +101,66 @@ def _order_shown_by(cells: Iterable[str]) -> DateOrder | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+class ClockReader:
+    """Reads one file's times. Its other times, and the opening hours, show if 10:30 is in doubt."""
+
+    def __init__(self, clocks: Iterable[str], diary: Diary, style: ClockStyle | None) -> None:
+        self._diary, self._style = diary, style
+        bare = [found["hour"] for found in map(_clock, set(clocks)) if found and _is_bare(found)]
+        self._has_12_hour = any(len(hour) == 1 and hour != "0" for hour in bare)
+        self._has_24_hour = any(not 1 <= int(hour) <= 12 for hour in bare)
+
+    def moment(self, day: date, clock: str) -> datetime:
+        """In the restaurant's zone unless it names its own."""
+        if not clock:
+            raise ValueError("the time is missing")
+        found = _clock(clock)
+        if not found or int(found["hour"]) > 23 or int(found["minute"] or 0) > 59:
+            raise ValueError(f"{shown(clock)} is not a time of day")
+        zone = self._diary.zone
+        local = datetime.combine(day, time(self._hour(found), int(found["minute"] or 0)), zone)
+        return local.replace(tzinfo=_zone_named(found["zone"], local))
+
+    def _hour(self, clock: re.Match[str]) -> int:
+        hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
+        if clock["half"] and hour <= 12:
+            return hour % 12 + (12 if clock["half"].lower() == "p" else 0)
+        has_offset = not _is_bare(clock) and len(clock["hour"]) == 2
+        if not 1 <= hour <= 12 or has_offset or self._style == "24-hour":
+            return hour
+        other = (hour + 12) % 24
+        as_written, otherwise = (self._diary.seats_at(each, minute) for each in (hour, other))
+        if self._style == "evening":
+            if as_written != otherwise:
+                return hour if as_written else other
+            return max(hour, other)
+        if self._has_12_hour or len(clock["hour"]) == 1:
+            is_sure = len(clock["hour"]) == 2 and as_written and not otherwise
+        else:
+            is_sure = self._has_24_hour or as_written or not otherwise
+        if not is_sure:
+            raise ValueError(
+                f"the time {shown(clock[0])} could be morning or evening: "
+                "add AM or PM, or say how times are written"
+            )
+        return hour
+
+
 def read_moment(day: date, clock: str, zone: ZoneInfo) -> datetime:
     """A time of day on a date, in the restaurant's zone unless it names its own."""
-    if not clock:
-        raise ValueError("the time is missing")
-    if fraction := re.fullmatch(r"0[.,](\d+)", clock):
-        minutes = round(float(f"0.{fraction[1]}") * MINUTES_A_DAY)
-        return datetime.combine(day, time(), zone) + timedelta(minutes=minutes)
-    found = _CLOCK.fullmatch(re.sub(r"^(\d{4})\d\d", r"\1", clock))
-    if not found or int(found["hour"]) > 23 or int(found["minute"] or 0) > 59:
-        raise ValueError(f"{shown(clock)} is not a time of day")
-    local = datetime.combine(day, time(_hour(found), int(found["minute"] or 0)), zone)
-    return local.replace(tzinfo=_zone_named(found["zone"], local))
+    return ClockReader((), Diary(zone, day), None).moment(day, clock)
 
 
-def _hour(clock: re.Match[str]) -> int:
-    hour = int(clock["hour"])
-    if clock["half"] and hour <= 12:
-        return hour % 12 + (12 if clock["half"].lower() == "p" else 0)
-    if len(clock["hour"]) == 1 and hour > 0:
-        raise ValueError(
-            f"the time {shown(clock[0])} could be morning or evening: "
-            "add AM or PM, or write it as 07:30 or 19:30"
-        )
-    return hour
+def _clock(text: str) -> re.Match[str] | None:
+    if fraction := re.fullmatch(r"0[.,](\d+)", text):
+        minutes = min(round(float(f"0.{fraction[1]}") * MINUTES_A_DAY), MINUTES_A_DAY - 1)
+        text = f"{minutes // 60:02}:{minutes % 60:02}"
+    return _CLOCK.fullmatch(re.sub(r"^(\d{4})\d\d", r"\1", text))
+
+
+def _is_bare(clock: re.Match[str]) -> bool:
+    """With neither AM nor PM, nor the offset that only a program would write."""
+    return not clock["half"] and not re.search(r"(?i)^z$|\d", clock["zone"] or "")
 
 
 def _zone_named(name: str | None, local: datetime) -> tzinfo | None:

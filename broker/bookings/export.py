@@ -1,76 +1,81 @@
-"""Bookings from a CSV export, or from a sheet that the restaurant keeps by hand."""
+"""Bookings from a booking system's export, or from a sheet that the restaurant keeps by hand."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from broker.bookings.booking import (
-    DETAIL_HEADINGS,
+    MAX_NAME_CHARS,
     Diary,
     Problem,
     Reading,
     booking_id,
     make_booking,
+    one_line,
     read_size,
 )
-from broker.bookings.dates import DateReader, read_moment, split_stamp
+from broker.bookings.dates import ClockReader, DateReader, split_stamp
+from broker.bookings.details import Details, gather
+from broker.bookings.headings import BOOKINGS
+from broker.bookings.headings import COLUMNS as COLUMNS
+from broker.bookings.headings import REQUIRED as REQUIRED
+from broker.bookings.statuses import status_of
+from broker.columns import LEFT_OUT, Survey, is_nothing, says_no
 from broker.messages.reservations import Booking
-from broker.spreadsheet import Row, read_rows
+from broker.spreadsheet import Row, Sheet, UnclearColumnsError, read_sheet
 
-COLUMNS = {
-    "id": [
-        "reservation id", "booking id", "confirmation number", "confirmation code", "confirmation",
-        "booking reference", "reference", "ref", "reservation number", "booking number", "id",
-    ],
-    "first_name": ["first name", "guest first name", "given name"],
-    "last_name": ["last name", "guest last name", "surname", "family name"],
-    "name": [
-        "name", "guest name", "full name", "customer name", "client name", "party name", "guest",
-        "customer", "client", "diner",
-    ],
-    "date": [
-        "visit date", "reservation date", "date", "date time", "date and time", "starts", "start",
-        "start date", "starts at", "shift date", "booking date", "when", "day",
-    ],
-    "time": [
-        "visit time", "reservation time", "time", "start time", "arrival time", "booking time",
-    ],
-    "status": ["status", "reservation status", "booking status", "state"],
-    **DETAIL_HEADINGS,
-}  # fmt: skip
-REQUIRED = [["name", "last_name", "first_name"], ["size"], ["date", "time"]]
-
-_CANCELLED = re.compile(r"cancel|cxl|delet|declin|reject|no[\W_]?show", re.IGNORECASE)
-_NOT_A_BOOKING = re.compile(r"wait[\W_]?list|walk[\W_]?in", re.IGNORECASE)
-_NO_VALUE = re.compile(r"|-+|n/?a|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:grand |sub)?totals?\b", re.IGNORECASE)
+_LOOKS_LIKE_A_DATE = re.compile(
+    r"\d{1,4}([/.-])\d\d?\1\d\d|\d [a-z]{3,9},? 20\d\d|\d, 20\d\d", re.I
+)
+_ABOUT_THE_RECORD = re.compile(r"creat|updat|modif|made|booked|birth|anniv|last|cancel|end|paid")
 
 
-def read_export(text: str, diary: Diary) -> Reading:
-    """Every row that can be read, and a problem for each that cannot."""
-    rows = [row for row in read_rows(text, COLUMNS, REQUIRED) if not _is_aside(row)]
-    sheet = _Sheet(rows, diary)
-    for row in rows:
+def read_export(text: str | bytes, diary: Diary) -> Reading:
+    """Every row that can be read, and a problem for each that cannot. Bytes may be a workbook."""
+    sheet = read_sheet(text, BOOKINGS, diary.layout_for)
+    _question_a_booking_date(sheet.survey)
+    reader = _RowReader(sheet, diary)
+    for row in sheet:
+        if _is_a_total(row):
+            continue
+        details = gather(row.filled)
         try:
-            sheet.take(row)
+            reader.take(row, details)
         except ValueError as error:
-            sheet.reading.problems.append(Problem(f"row {row.number}", str(error), _own_id(row)))
-    return sheet.reading
+            name = one_line(details.fields["name"], MAX_NAME_CHARS)
+            reader.reading.problems.append(Problem(row.place, str(error), _own_id(row), name))
+    return reader.reading
 
 
-def _is_aside(row: Row) -> bool:
-    """A line of totals, or a walk-in that the booking system lists with its bookings."""
-    is_total = any(map(_TOTAL.match, row.cells.values())) and not re.search(r"\d", _date_cell(row))
-    return is_total or bool(_NOT_A_BOOKING.search(row.cells["status"]))
+def _question_a_booking_date(survey: Survey) -> None:
+    """It is the day of the visit in some systems, and in others the day on which they booked."""
+    used = next((c for c in survey.columns if (c.key, c.meaning) == ("booking date", "date")), None)
+    if used is None or used.key in survey.layout.columns:
+        return
+    if any(column.meaning == "service_date" for column in survey.columns):
+        used.meaning = used.guessed = LEFT_OUT
+        return
+    for other in survey.left_out:
+        settled = other.key in survey.layout.columns or _ABOUT_THE_RECORD.search(other.key)
+        if _LOOKS_LIKE_A_DATE.search(other.sample) and not settled:
+            cause = f'either "{used.heading}" or "{other.heading}" could be the day of the visit'
+            used.meaning = used.guessed = LEFT_OUT
+            raise UnclearColumnsError(f"{cause}: say which is the date", survey)
+    if any(column.meaning == "date" and column is not used for column in survey.columns):
+        used.meaning = used.guessed = LEFT_OUT
+
+
+def _is_a_total(row: Row) -> bool:
+    return any(map(_TOTAL.match, row.cells.values())) and not re.search(r"\d", _date_cell(row))
 
 
 def _own_id(row: Row) -> str | None:
     """The booking system's id, however a spreadsheet has dressed it up as a number."""
     given = unicodedata.normalize("NFKC", row.cells["id"]).lstrip("'")
-    if _NO_VALUE.fullmatch(given):
+    if is_nothing(given):
         return None
     if re.fullmatch(r"\d[.,]\d+e\+?\d\d?", given, re.IGNORECASE):
         given = f"{Decimal(given.replace(',', '.')):.0f}"
@@ -79,56 +84,81 @@ def _own_id(row: Row) -> str | None:
     return booking_id(given)
 
 
+def _day_cell(row: Row) -> str:
+    """Beside the date of the service, a column "Day" holds only "Friday"."""
+    day, service = row.cells["date"], row.cells["service_date"]
+    return day if re.search(r"\d", day) else service or day
+
+
 def _date_cell(row: Row) -> str:
-    return row.cells["date"] or row.cells["time"]
+    return _day_cell(row) or row.cells["time"]
 
 
-def _name(cells: Mapping[str, str]) -> str:
-    return cells["name"] or f"{cells['first_name']} {cells['last_name']}".strip()
+def _clock_cell(row: Row) -> str:
+    clock = " ".join(row.cells["time"].split()).lstrip("'")
+    return split_stamp(clock)[1] or clock or split_stamp(_day_cell(row))[1]
 
 
-class _Sheet:
-    def __init__(self, rows: list[Row], diary: Diary) -> None:
-        self.reading = Reading()
+class _RowReader:
+    def __init__(self, sheet: Sheet, diary: Diary) -> None:
+        self.reading = Reading(survey=sheet.survey)
         self._diary = diary
-        self._dates = DateReader(map(_date_cell, rows), diary.today, diary.date_order)
-        self._taken: dict[str, tuple[int, Booking]] = {}
+        layout = sheet.survey.layout
+        written = {(_date_cell(row), _clock_cell(row)) for row in sheet}
+        order = layout.date_order or diary.date_order
+        self._dates = DateReader((day for day, _ in written), diary.today, order)
+        self._clocks = ClockReader((clock for _, clock in written), diary, layout.clock)
+        self._taken: dict[str, tuple[str, Booking]] = {}
         self._namesakes: Counter[str] = Counter()
 
-    def take(self, row: Row) -> None:
+    def take(self, row: Row, details: Details) -> None:
         if row.fault:
             raise ValueError(row.fault)
-        key = self._id(row)
-        if _CANCELLED.search(row.cells["status"]):
-            self.reading.cancelled.append(key)
+        fields = details.fields
+        name = fields["name"]
+        marks = (cell for column, cell in row.filled if column.meaning == "cancelled")
+        if not all(map(says_no, marks)):
+            self.reading.cancel(self._id(row, name), name)
             return
-        cells = dict(row.cells)
-        booking = make_booking(key, _name(cells), read_size(cells["size"]), self._start(row), cells)
-        first_row, first = self._taken.setdefault(key, (row.number, booking))
+        status = status_of(row.cells["status"], self.reading.survey)
+        if status == "skip":
+            self.reading.skipped.append(one_line(f"{name}: {row.cells['status']}", MAX_NAME_CHARS))
+            return
+        key = self._id(row, name)
+        if status == "cancelled":
+            self.reading.cancel(key, name)
+            return
+        size = read_size(fields.get("size", ""))
+        booking = make_booking(key, name, size, self._start(row), fields)
+        first_place, first = self._taken.setdefault(key, (row.place, booking))
         if first != booking:
-            raise ValueError(f"it has the same id as row {first_row}, with other details")
-        if first_row != row.number:
+            raise ValueError(f"it has the same id as {first_place}, with other details")
+        if first_place != row.place:
             return
         if self._diary.begins <= booking.starts < self._diary.ends:
-            self.reading.bookings.append(booking)
+            self.reading.add(booking, details.remarks)
         else:
             self.reading.out_of_range += 1
 
-    def _id(self, row: Row) -> str:
+    def _id(self, row: Row, name: str) -> str:
         if key := _own_id(row):
             return key
         # Without an id a booking is its name and its start, so that cancelling one Smith never
         # hands their id to another.
-        key = booking_id(_name(row.cells).casefold(), self._start(row).timestamp())
+        key = booking_id(name.casefold(), self._start(row).timestamp())
         self._namesakes[key] += 1
         return booking_id(key, self._namesakes[key])
 
     def _start(self, row: Row) -> datetime:
-        clock = " ".join(row.cells["time"].split()).lstrip("'")
-        clock = split_stamp(clock)[1] or clock or split_stamp(row.cells["date"])[1]
-        if not row.cells["date"] and not split_stamp(row.cells["time"])[1]:
+        stamped = bool(split_stamp(row.cells["time"])[1])
+        if not _day_cell(row) and not stamped:
             raise ValueError("the date is missing")
         day = self._dates.day(_date_cell(row))
         if not 2000 <= day.year <= 2100:
             raise ValueError(f"the year {day.year} cannot be right")
-        return read_moment(day, clock, self._diary.zone)
+        starts = self._clocks.moment(day, _clock_cell(row))
+        by_service = _day_cell(row) != row.cells["date"]
+        if by_service and starts.astimezone(self._diary.zone).time() < self._diary.day_ends:
+            after_midnight = starts.astimezone(self._diary.zone).date() == day
+            return starts + timedelta(days=after_midnight)
+        return starts

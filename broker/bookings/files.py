@@ -1,14 +1,16 @@
-"""Reading a reservations file of either kind."""
+"""Reading a reservations file of any kind."""
 
 import re
 
 from broker.bookings.booking import Diary, Reading
 from broker.bookings.export import read_export
-from broker.spreadsheet import UnreadableFileError, read_text
+from broker.spreadsheet import XLSX_SIGNATURE, UnreadableFileError, read_text
 
 
 def read_bookings(data: bytes, diary: Diary) -> Reading:
-    """The bookings in an iCalendar or CSV file; UnreadableFileError if it is of no use at all."""
+    """The bookings in a calendar, CSV or .xlsx; UnreadableFileError if it is of no use."""
+    if data.startswith(XLSX_SIGNATURE):
+        return read_export(data, diary)
     text = read_text(data)
     if re.match(r"\s*BEGIN:VCALENDAR", text, re.IGNORECASE):
         # The calendar libraries are large, and most sites never need them.

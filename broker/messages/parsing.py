@@ -10,6 +10,7 @@ from pydantic_core import from_json
 from broker.messages import (
     conversation,
     guests,
+    imports,
     notes,
     opening,
     parties,
@@ -28,6 +29,7 @@ MAX_COMMAND_BYTES = 512 * 1024
 _SUBJECTS = (
     conversation,
     guests,
+    imports,
     notes,
     opening,
     parties,

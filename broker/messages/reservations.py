@@ -1,6 +1,6 @@
 """Reservations, which are read from the restaurant's own system, and seating advice."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 
 from pydantic import Field
@@ -13,6 +13,7 @@ from broker.messages.base import (
     Message,
     Name,
     Note,
+    Query,
     SeenNote,
     Size,
     Tables,
@@ -38,6 +39,12 @@ class Booking(Message):
     notes: Note | None = None
     allergy: Note | None = None
     occasion: Note | None = None
+
+
+Bookings = Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
+BookingIds = Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
+Remarks = Annotated[dict[Id, tuple[str, ...]], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
+"""By booking, the free text to search for an allergy, where that is not simply its notes."""
 
 
 class ReservationPut(Booking, Command):
@@ -101,12 +108,13 @@ class ReservationsSync(Command):
     traits = Traits((*OFFICE, Kind.CLOUDLINK), export=Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservations.sync"
     source: Id
-    bookings: Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
-    cancelled: Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)] = ()
-    unread: Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)] = ()
+    bookings: Bookings
+    cancelled: BookingIds = ()
+    unread: BookingIds = ()
     """Bookings and series that are still in the file, on rows that could not be read."""
     covers: tuple[Instant, Instant] | None = None
     """A booking from this source that starts in this span, and is not named here, has gone."""
+    remarks: Remarks = Field(default_factory=dict)
 
     def objection(self, sender: Kind) -> str | None:
         if sender is Kind.CLOUDLINK and self.source != FEED:
@@ -197,3 +205,24 @@ class ReservationView(Message):
     word: str = ""
     """The state, as staff read it."""
     tone: Tone = Tone.PLAIN
+
+
+class ReservationsAsk(Query):
+    """Later days' bookings, which the board has no room for. Answered with `LaterDays`."""
+
+    traits = Traits(STAND, Role.HOST)
+    type: str = "diary.ask"
+    day: date | None = None
+    """With none, the first few days."""
+
+
+class LaterDay(Message):
+    day: date
+    bookings: int
+    covers: int
+    listed: tuple[ReservationView, ...] = ()
+    """Live ones first. Empty for a day that was not asked for."""
+
+
+class LaterDays(Message):
+    days: tuple[LaterDay, ...]

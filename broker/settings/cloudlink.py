@@ -1,5 +1,6 @@
 """The site file's `[cloudlink]` and `[till]` tables, and all else that cloudlink is told."""
 
+from datetime import time
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -7,6 +8,7 @@ from pydantic import AfterValidator, Field
 from broker.messages.base import Message
 from broker.messages.vocabulary import Language, Word
 from broker.settings.base import Settings
+from broker.settings.layouts import Layout
 
 MIN_CONTRAST = 4.5
 """WCAG's least contrast between text and what is behind it."""
@@ -81,6 +83,10 @@ class CloudlinkSettings(Message):
     till: TillSettings = Field(default_factory=TillSettings)
     reservations: dict[str, Any] = Field(default_factory=dict)
     """The site file's `[reservations]` table."""
+    feed_layout: Layout = Field(default_factory=Layout)
+    hours: tuple[tuple[time, time], ...] = ()
+    """Each service's opening and last seating, against which the feed's times are read."""
+    day_ends: time = time(5)
     wording: dict[Language, dict[str, str]] = Field(default_factory=dict)
     """The whole catalogue, with the site's own wording laid over it."""
     notices: dict[Language, dict[NoticeKind, Notice]] = Field(default_factory=dict)

@@ -21,9 +21,9 @@ from twilio.base.exceptions import TwilioException
 from twilio.http.http_client import TwilioHttpClient
 from urllib3.exceptions import MaxRetryError
 
+from broker.outside import bounded_session
 from broker.twilio_errors import ACCOUNT_TROUBLE, SUSPENDED, TRIAL, Trouble
 from cloudlink.credentials import TwilioCredentials
-from cloudlink.outside import bounded_session
 from cloudlink.texts.gateway import (
     BadCredentials,
     Incoming,

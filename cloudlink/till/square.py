@@ -9,7 +9,7 @@ from urllib.parse import quote
 from pydantic import Field, SecretStr
 
 from broker.messages.base import Instant
-from cloudlink.outside import bounded_session
+from broker.outside import bounded_session
 from cloudlink.till.checks import ClosedCheck, TillMessage, base64_digest, require_match
 
 HEADER = "x-square-hmacsha256-signature"

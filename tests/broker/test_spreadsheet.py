@@ -38,6 +38,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     ]
 
 
+def test_a_name_in_another_script_does_not_garble_the_others():
+    names = [row.cells["name"] for row in read(CLEAN + "邯秽决拌邯秽决拌,4\n")]
+    assert names == ["Muñoz", "Chen", "邯秽决拌邯秽决拌"]
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
     rows = read('Title\nname,size,notes\nAda,2,"two\nlines"\n\nBo,3\n')
     assert [(row.number, row.cells["notes"]) for row in rows] == [(3, "two\nlines"), (5, "")]

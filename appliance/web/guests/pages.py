@@ -8,29 +8,24 @@ from io import BytesIO
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from appliance.guests.importing import read_guest_list
 from appliance.store.guest_book import GuestBook, Only
 from appliance.store.reading import reading
 from appliance.web.forms import checked, posted, posted_date_order
-from appliance.web.hub import Refused
+from appliance.web.imports.pages import begin_upload
 from appliance.web.office import current_site, now, office, send, zone
 from appliance.web.signin import requires
 from broker.messages.guests import (
-    MAX_GUESTS_IN_AN_IMPORT,
     GuestErase,
     GuestExport,
     GuestFile,
-    GuestImport,
-    Imported,
 )
 from broker.messages.vocabulary import Role
 from broker.phone import BadNumber, e164
-from broker.spreadsheet import UnreadableFileError, write_csv
+from broker.spreadsheet import write_csv
 
 GUESTS_PER_PAGE = 50
 LAST_PAGE = 100_000
 MAX_TYPED_CHARACTERS = 80
-MOST_PROBLEMS_SHOWN = 50
 
 blueprint = Blueprint("guests", __name__, url_prefix="/guests", template_folder="templates")
 
@@ -138,27 +133,7 @@ def import_form() -> ResponseReturnValue:
 @blueprint.post("/import")
 @requires(Role.MANAGER)
 def import_list() -> ResponseReturnValue:
-    upload = request.files.get("file")
-    if not upload:
-        raise Refused("Choose a CSV file.")
-    country, order = current_site().restaurant.country, posted_date_order("order")
-    try:
-        listed = read_guest_list(upload.read(), country, now().date(), order)
-    except UnreadableFileError as error:
-        raise Refused(f"Nothing was imported: {error}.") from None
-    parts = (
-        tuple(listed.entries[start : start + MAX_GUESTS_IN_AN_IMPORT])
-        for start in range(0, len(listed.entries), MAX_GUESTS_IN_AN_IMPORT)
-    )
-    outcomes = [Imported.model_validate(send(GuestImport(guests=part)).data) for part in parts]
-    return render_template(
-        "guests/import.html",
-        site=current_site(),
-        added=sum(outcome.added for outcome in outcomes),
-        known=sum(outcome.known for outcome in outcomes),
-        left_out=len(listed.problems),
-        problems=listed.problems[:MOST_PROBLEMS_SHOWN],
-    )
+    return begin_upload("guests", posted_date_order("order"))
 
 
 @contextmanager

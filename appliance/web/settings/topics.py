@@ -26,7 +26,7 @@ TOPICS = {
     "house": Topic("House rules", "Grace period, large parties and alerts", "clock"),
     "quote": Topic("Quotes", "How waits are worked out, and turn times", "chart"),
     "seating": Topic("Seating advice", "Kitchen pacing and fair sections", "idea"),
-    "reservations": Topic("Reservations", "Your booking system’s feed, and holds", "calendar"),
+    "reservations": Topic("Reservations", "Holds. A feed is connected under Bookings", "calendar"),
     "standby": Topic("Standby", "How a cancelled table is offered", "list"),
     "assistant": Topic("Assistant", "Its name, and what it answers", "message"),
     "ratings": Topic("Ratings", "The morning after, and review links", "star"),

@@ -1,23 +1,18 @@
-"""Reservations, typed or uploaded, and standby."""
+"""Reservations, and standby."""
 
-from dataclasses import replace
-from itertools import groupby
+from datetime import date
 
 from flask import Blueprint, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from appliance.web.formats import local
+from appliance.board.tiles import described_booking
 from appliance.web.forms import posted_command, posted_date_order, posted_moment
-from appliance.web.hub import Refused
-from appliance.web.office import board, current_site, now, send, whole
+from appliance.web.imports.pages import begin_upload
+from appliance.web.office import board, current_site, send, whole
 from appliance.web.signin import requires
-from broker.bookings.files import read_bookings
-from broker.bookings.sync import summary, upload_sync
-from broker.messages.reservations import SyncOutcome
+from broker.client import HubAway
+from broker.messages.reservations import LaterDay, LaterDays, ReservationsAsk
 from broker.messages.vocabulary import Role
-from broker.spreadsheet import UnreadableFileError
-
-MAX_PROBLEMS_SHOWN = 50
 
 blueprint = Blueprint("bookings", __name__)
 
@@ -25,7 +20,19 @@ blueprint = Blueprint("bookings", __name__)
 @blueprint.get("/reservations")
 @requires(Role.HOST)
 def reservations() -> str:
-    return _diary_page()
+    chosen = request.args.get("day", type=date.fromisoformat)
+    opened = request.args.get("open")
+    listed = (each for each in board().reservations if each.state != "upcoming")
+    today = [whole(each) if each.id == opened else each for each in listed]
+    later = [each for each in _later_days(chosen) if chosen in (None, each.day)]
+    return render_template(
+        "tonight/reservations.html",
+        today=[] if chosen else sorted(today, key=lambda booking: booking.starts),
+        later=later,
+        chosen=chosen,
+        described=described_booking,
+        feed=current_site().reservations.feed,
+    )
 
 
 @blueprint.post("/reservations")
@@ -39,19 +46,7 @@ def put_reservation() -> ResponseReturnValue:
 @blueprint.post("/reservations/upload")
 @requires(Role.MANAGER)
 def upload() -> ResponseReturnValue:
-    diary = current_site().reservations.diary(board().timezone, now())
-    if order := posted_date_order("date_order"):
-        diary = replace(diary, date_order=order)
-    try:
-        reading = read_bookings(request.files["file"].read(), diary)
-    except UnreadableFileError as error:
-        raise Refused(f"Nothing was changed: {error}") from None
-    sync = upload_sync(reading, diary)
-    outcome = f"{summary(reading, sync)} {SyncOutcome.model_validate(send(sync).data)}"
-    if reading.problems:
-        return _diary_page(uploaded=outcome, problems=reading.problems[:MAX_PROBLEMS_SHOWN])
-    flash(outcome)
-    return redirect("/reservations")
+    return begin_upload("bookings", posted_date_order("date_order"))
 
 
 @blueprint.get("/standby")
@@ -68,10 +63,9 @@ def open_slot() -> ResponseReturnValue:
     return redirect("/standby")
 
 
-def _diary_page(**upload: object) -> str:
-    opened = request.args.get("open")
-    listed = (whole(each) if each.id == opened else each for each in board().reservations)
-    in_order = sorted(listed, key=lambda booking: booking.starts)
-    by_day = groupby(in_order, key=lambda booking: local(booking.starts).date())
-    days = [(day, list(bookings)) for day, bookings in by_day]
-    return render_template("tonight/reservations.html", days=days, **upload)
+def _later_days(day: date | None) -> tuple[LaterDay, ...]:
+    """Today's can still be read from the board while the hub is away."""
+    try:
+        return LaterDays.model_validate(send(ReservationsAsk(day=day)).data).days
+    except HubAway:
+        return ()

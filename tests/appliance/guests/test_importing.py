@@ -116,3 +116,26 @@ def test_a_last_visit_at_the_start_of_the_calendar_means_never(never):
     found = read(f"Name,Mobile,Last visit\nAna,3125550101,{never}")
 
     assert found.entries == [GuestEntry(name="Ana", mobile="+13125550101")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "opted_out"),
+    [
+        ("Text opt-out", "TRUE", True),
+        ("Opted out at", "2026-05-01 10:00", True),
+        ("SMS marketing status", "unsubscribed", True),
+        ("SMS marketing status", "Never subscribed", False),
+        ("OK to text", "no", True),
+        ("Email opt out", "yes", False),
+    ],
+)
+def test_an_opt_out_is_found_under_any_heading(heading, cell, opted_out):
+    (guest,) = read(f"Name,Phone 1,{heading}\nAna,3125550101,{cell}").entries
+
+    assert guest.opted_out is opted_out
+
+
+def test_an_allergy_in_any_column_heads_the_notes():
+    text = "Name,Mobile,Phone,Notes,Allergens,Misc\nAna,,3125550101,Booth,kiwi,is coeliac"
+
+    assert read(text).entries[0].notes == "Allergy: kiwi / is coeliac / Booth"

@@ -127,3 +127,32 @@ def test_a_new_booking_is_compared_with_only_a_few_of_those_that_went(evening, m
 
     assert (outcome["added"], outcome["changed"], outcome["cancelled"]) == (100, 1, 99)
     assert len(compared) <= 101 * matching.MAX_COMPARED
+
+
+def test_a_bad_row_in_a_feed_without_ids_does_not_double_a_moved_booking(evening):
+    sync(evening, without_ids(CHEN, DIAZ))
+    sync(evening, without_ids(CHEN.replace("19:00", "19:30"), DIAZ.replace("20:00", "soon")))
+    assert names(evening) == ["Chen", "Diaz"]
+
+
+def test_a_feed_takes_over_from_an_upload_without_doubling_it(evening):
+    sync(evening, without_ids(CHEN, DIAZ), upload_sync)
+    sync(evening, HEADER + CHEN)
+    assert names(evening) == ["Chen", "Diaz"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "allergy"),
+    [
+        ("Notes", "Wife carries an EpiPen for nuts", "Wife carries an EpiPen for nuts"),
+        ("Misc", "allergic to celery", "allergic to celery"),
+        ("Gluten free?", "Yes", "Gluten free: Yes"),
+        ("Gluten free?", "No", ""),
+        ("Notes", "No allergies", ""),
+        ("Notes", "Window please. " * 40 + "Sesame allergy.", "Sesame allergy."),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_allergy_words_in_any_of_a_feeds_columns_reach_the_allergy(evening, heading, cell, allergy):
+    sync(evening, f"name,size,when,{heading}\nChen,4,2027-01-09 19:00,{cell}\n")
+    assert [each.allergy for each in evening.house.reservations] == [allergy]

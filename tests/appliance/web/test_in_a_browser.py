@@ -302,3 +302,46 @@ def test_a_manager_rewords_a_text_corrects_a_slip_and_shares_the_plan(chromium, 
         with page.expect_navigation():
             tap(page, "Save")
     assert restaurant.site.table["Round"].seats == 8
+
+
+def test_a_manager_imports_with_a_wrong_mapping_undoes_it_and_puts_it_right(chromium, restaurant):
+    rows = b"Guest,Heads,Tbl,When,Misc\nChen,2,11,2027-01-09 19:00,Son has a nut allergy\n"
+
+    def open_the_file():
+        page.get_by_text("Import a file").tap()
+        file = {"name": "export.csv", "mimeType": "text/csv", "buffer": rows}
+        page.locator("[type=file]").set_input_files(file)
+        tap(page, "Check the file")
+
+    def say(heading, meaning):
+        with page.expect_response(lambda reply: reply.request.method == "POST"):
+            page.get_by_label(heading, exact=True).select_option(label=meaning)
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+
+    def booked():
+        return [(each.size, each.tables) for each in restaurant.hub.house.reservations]
+
+    with phone_of(chromium, restaurant, "Morgan") as page:
+        page.goto("/reservations")
+        open_the_file()
+        expect(page.get_by_text("Say what the columns mean.")).to_be_visible()
+        say("Tbl", "Party size")
+        expect(page.get_by_text("Chen (11)")).to_be_visible()
+        assert booked() == []
+        tap(page, "Import")
+        expect(page.get_by_role("heading", name="Imported")).to_be_visible()
+        assert booked() == [(11, ())]
+
+        tap(page, "Undo this import")
+        expect(page.get_by_text("No reservations")).to_be_visible()
+        assert booked() == []
+
+        open_the_file()
+        expect(page.get_by_text("As chosen before")).to_be_visible()
+        say("Heads", "Party size")
+        say("Tbl", "Table")
+        expect(page.get_by_text("Allergy: Son has a nut allergy")).to_be_visible()
+        tap(page, "Import")
+        follow(page, "Done")
+        expect(page.get_by_text("Chen", exact=True)).to_be_visible()
+        assert booked() == [(2, ("11",))]

@@ -1,4 +1,3 @@
-import io
 from urllib.parse import quote
 
 import pytest
@@ -209,21 +208,6 @@ def test_a_typed_reservation_is_in_the_restaurants_own_time(restaurant, host):
 
     host.submit("/reservations", "Seat at 11+12")
     assert restaurant.board.seated[0].name == "Chen"
-
-
-def upload(manager, content):
-    return manager.submit("/reservations", "Upload", file=(io.BytesIO(content), "export.csv"))
-
-
-def test_an_upload_keeps_the_good_rows_and_names_the_bad_one(restaurant, manager):
-    rows = "Name;Size;Date;Time\r\nMüller;4;2027-01-08;20:30\r\nHolt;some;2027-01-08;21:00\r\n"
-    assert "row 3" in upload(manager, rows.encode("utf-8-sig")).text
-    assert [booking.name for booking in restaurant.board.reservations] == ["Müller"]
-
-
-def test_an_upload_that_is_no_export_or_too_large_is_refused_with_the_cause(manager):
-    assert "web page" in upload(manager, b"<html>").json["reason"]
-    assert "too large" in upload(manager, bytes(9 << 20)).json["reason"]
 
 
 def test_a_slot_is_opened_won_and_entered(restaurant, host):

@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from broker.bookings import repeats
 from broker.bookings.booking import Diary, series_of
 from broker.bookings.entries import read_entry
 from broker.bookings.files import read_bookings
@@ -132,3 +133,114 @@ def test_labelled_lines_give_the_details():
         "allergy": "nuts",
         "notes": "By the window",
     }
+
+
+@pytest.mark.parametrize(
+    ("description", "details"),
+    [
+        (
+            "Party size:\n7\n\nAllergens:\nlupin\ncelery\n",
+            {"size": "7", "allergy": "lupin, celery"},
+        ),
+        ("Set menu (up to 8 people)\nHow many guests?: 3", {"size": "3"}),
+        ("Do you have any allergies?\nmustard", {"allergy": "mustard"}),
+        ("Do you have any allergies?:\n\nPhone: 555 0188", {"allergy": None, "mobile": "555 0188"}),
+        ("Allergy: kiwi\nDietary: no\nDietary needs: vegan", {"allergy": "kiwi / vegan"}),
+        ("Nut allergy: severe", {"allergy": "Nut allergy: severe"}),
+        ("Allergies: egg,\nsoy\nBy the bar", {"allergy": "egg, soy", "notes": "By the bar"}),
+        ("Allergies - egg", {"allergy": "egg"}),
+        ("<div>Tel: 555 0188</div><div>Allergy: egg</div>", {"mobile": "555 0188"}),
+        ("<b>Allergies</b><br>fish &amp; soy", {"allergy": "fish & soy"}),
+        ("Allergies:<ul><li>fish</li><li>soy</li></ul>", {"allergy": "fish, soy"}),
+        ("Guests: 5 Phone: 555 0188 Allergies: soy", {"size": "5", "mobile": "555 0188"}),
+        ("Guests: ott@example.com", {"size": "2"}),
+        ("Adults: 2\nChildren: 3", {"size": "5"}),
+        ("Arriving 7:15 <maybe later", {"notes": "Arriving 7:15 <maybe later"}),
+    ],
+)
+def test_a_description_is_read_as_booking_services_write_it(description, details):
+    found = read_entry("Ng (2)", description)
+    assert {name: found.get(name) for name in details} == details
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Ng 5 @ 8",
+        "Ng 5 at 7:30pm",
+        "7.30 Ng 5",
+        "Ng x5 (0161) 555 0188",
+        "Ng 312-555-0188 5",
+        "Ng 5 312 555 0188",
+        "Ng (5) 40th birthday",
+        "Ng 3 adults + 2 kids",
+        "Ng for 5 at 8",
+    ],
+)
+def test_other_numbers_in_a_title_are_not_its_size(title):
+    details = read_entry(title, "")
+    assert (details["name"], details["size"]) == ("Ng", "5")
+
+
+def titled(title):
+    return read(calendar(f"UID:1\nSUMMARY:{title}\nDTSTART:20270306T190000"))
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Ng 4 7", "Ng 4-6", "Ng x4 + 2", "Ng x4 (6)", "Ng x4 may cancel", "Ng x4 cancelled?"],
+)
+def test_a_title_that_could_mean_two_things_is_named(title):
+    assert (titled(title).bookings, len(titled(title).problems)) == ([], 1)
+
+
+@pytest.mark.parametrize("title", ["CXL Ng x4", "Ng x4 **CANCELLED**", "Canceled: Ng (4)"])
+def test_a_title_can_cancel(title):
+    assert (titled(title).bookings, titled(title).cancelled_names) == ([], ["Ng"])
+
+
+def test_a_repeat_that_starts_in_utc_keeps_its_hour_in_the_calendars_zone():
+    weekly = calendar("UID:1\nSUMMARY:Ng (2)\nDTSTART:20270310T003000Z\nRRULE:FREQ=WEEKLY;COUNT=2")
+    zoned = weekly.replace(b"VERSION", b"X-WR-TIMEZONE:America/Chicago\r\nVERSION")
+    assert local_starts(read(zoned)) == ["03-09 18:30", "03-16 18:30"]
+
+
+def with_its_own_zone(offset, rule=""):
+    zone = "BEGIN:VTIMEZONE\nTZID:Ours\nBEGIN:STANDARD\nDTSTART:16010101T000000\n"
+    zone += f"{rule}TZOFFSETFROM:{offset}\nTZOFFSETTO:{offset}\nEND:STANDARD\nEND:VTIMEZONE\n"
+    event = calendar("UID:1\nSUMMARY:Ng (2)\nDTSTART;TZID=Ours:20270306T200000")
+    return event.replace(b"BEGIN:VEVENT", zone.encode() + b"BEGIN:VEVENT")
+
+
+def test_one_files_zone_is_not_anothers():
+    assert local_starts(read(with_its_own_zone("-0400"))) == ["03-06 18:00"]
+    assert local_starts(read(with_its_own_zone("-0700"))) == ["03-06 21:00"]
+
+
+def test_a_zone_whose_clocks_change_every_second_is_refused():
+    with pytest.raises(UnreadableFileError, match="time zone"):
+        read(with_its_own_zone("-0600", "RRULE:FREQ=SECONDLY\n"))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "FREQ=DAILY;BYDAY=MO;BYSETPOS=2",
+        "FREQ=DAILY;INTERVAL=7;BYDAY=TU",
+        "FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30",
+    ],
+)
+def test_a_repeat_that_never_comes_round_is_named_and_not_followed(rule):
+    reading = read(calendar(f"{GOOD}\nRRULE:{rule}"))
+    assert "never comes" in reading.problems[0].cause
+
+
+def test_the_last_friday_of_the_month_does_come_round():
+    monthly = f"{GOOD}\nRRULE:FREQ=MONTHLY;BYDAY=FR;BYSETPOS=-1"
+    assert local_starts(read(calendar(monthly))) == ["03-05 19:30", "03-26 19:30"]
+
+
+def test_a_calendar_that_takes_too_much_work_is_refused_whole(monkeypatch):
+    monkeypatch.setattr(repeats, "MAX_WORK_SECONDS", -1)
+    with pytest.raises(UnreadableFileError, match="to work out"):
+        read(calendar(GOOD))

@@ -7,6 +7,7 @@ import pytest
 from broker.messages.base import Answer
 from broker.messages.parsing import parse_command, read_object
 from broker.settings.cloudlink import CloudlinkSettings
+from broker.settings.layouts import Layout
 from cloudlink.reservations.feed import ReservationFeed
 
 HEADER = "id,name,size,date,time\n"
@@ -114,3 +115,26 @@ def test_a_diary_too_big_for_one_command_sends_the_soonest_and_speaks_for_no_lat
     (sync,) = polling.sent
     assert len(sync.bookings) == 2000
     assert sync.covers[1] == datetime(2027, 1, 20, 1, tzinfo=UTC)
+
+
+def test_a_feed_whose_columns_change_says_so_and_cancels_nothing_for_being_absent(export):
+    export.write_text(f"name,size,date,time,extra\n{CHEN[2:]}")
+    polling = Polling(export)
+    checked = Layout(shape=("id", "name", "size", "date", "time"))
+    polling.settings = polling.settings.model_copy(update={"feed_layout": checked})
+
+    check = polling.after(0)
+
+    assert not check.ok and polling.sent[0].covers is None
+    assert 'No longer has "id"' in check.detail and 'Now has "extra"' in check.detail
+
+
+def test_a_feed_is_read_as_the_manager_said_at_set_up(export):
+    export.write_text("name,size,when,status,misc\nChen,6,2027-01-08 19:35,Paid,Cake\n")
+    polling = Polling(export)
+    unchecked = polling.after(0).detail
+    assert "1 status not known" in unchecked and 'Left out: "misc"' in unchecked
+    chosen = Layout(columns={"misc": "occasion"}, statuses={"paid": "live"})
+    polling.settings = polling.settings.model_copy(update={"feed_layout": chosen})
+
+    assert polling.after(0).ok and polling.sent[-1].bookings[0].occasion == "Cake"

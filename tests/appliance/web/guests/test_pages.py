@@ -25,8 +25,15 @@ def found(restaurant, **query):
     return sorted(map(html.unescape, re.findall(r'<strong class="clip">(.*?)</strong>', page)))
 
 
-def upload(restaurant, content):
-    return restaurant.phone.submit("/guests/import", "Import", file=(io.BytesIO(content), "g.csv"))
+def check(restaurant, content, **typed):
+    file = (io.BytesIO(content), "g.csv")
+    return restaurant.phone.submit("/guests/import", "Check the file", file=file, **typed).json
+
+
+def upload(restaurant, content, **typed):
+    preview = check(restaurant, content, **typed)["location"]
+    restaurant.phone.submit(preview, "Import")
+    return restaurant.phone.read(preview)
 
 
 def test_a_guest_is_found_by_any_part_of_the_name_or_number(restaurant):
@@ -53,15 +60,15 @@ def test_a_manager_adds_a_guest_and_writes_in_the_book(restaurant):
 def test_a_long_list_is_imported_and_its_bad_rows_are_named(restaurant):
     rows = "".join(f"Guest {n};312555{n:04}\n" for n in range(450))
 
-    page = upload(restaurant, f"Name;Mobile\n{rows}Chen;12\n".encode()).text
+    page = upload(restaurant, f"Name;Mobile\n{rows}Chen;12\n".encode())
 
     assert "450 added" in page
     assert "Row 452: That phone number cannot be right" in page
     assert len(found(restaurant, page=9)) == 50
 
 
-def test_a_workbook_is_refused_with_what_to_do(restaurant):
-    assert "save the sheet as CSV" in upload(restaurant, b"PK\x03\x04...").json["reason"]
+def test_a_damaged_workbook_is_refused_with_what_to_do(restaurant):
+    assert "save the sheet as CSV" in check(restaurant, b"PK\x03\x04...")["reason"]
 
 
 def test_the_marketing_list_has_only_those_who_still_consent(restaurant):
@@ -118,13 +125,11 @@ def test_a_large_list_is_never_spooled_to_the_disk(restaurant):
 
 @pytest.mark.parametrize("size", [5_000_001, 9_000_000])
 def test_an_upload_past_the_limit_is_told_the_limit(restaurant, size):
-    assert " 5 MB" in upload(restaurant, b"x" * size).json["reason"]
+    assert " 5 MB" in check(restaurant, b"x" * size)["reason"]
 
 
 @pytest.mark.parametrize(("order", "day"), [("month-first", "03-04"), ("day-first", "04-03")])
 def test_the_manager_says_which_way_round_a_date_is(restaurant, order, day):
-    file = (io.BytesIO(f"Name,Mobile,Last visit\nAna,{MOBILE},03/04/2026".encode()), "g.csv")
-
-    restaurant.phone.submit("/guests/import", "Import", file=file, order=order)
+    upload(restaurant, f"Name,Mobile,Last visit\nAna,{MOBILE},03/04/2026".encode(), order=order)
 
     assert restaurant.do("guest.ask", mobile=MOBILE)["last_visit"].startswith(f"2026-{day}")
