@@ -176,6 +176,7 @@ def _earlier_uploads(house: House, file: ReservationsImport) -> tuple[EarlierUpl
         if is_uploaded(each) and each.standing in EXPECTED:
             by_source[each.source].append(each)
     named = {*(each.reservation for each in file.bookings), *file.cancelled}
+    names = {each.name for each in file.bookings}
     uploads = [
         EarlierUpload(
             source=source,
@@ -183,7 +184,7 @@ def _earlier_uploads(house: House, file: ReservationsImport) -> tuple[EarlierUpl
             bookings=len(theirs),
             first=min(each.starts for each in theirs),
             last=max(each.starts for each in theirs),
-            shared=sum(each.id in named for each in theirs),
+            shared=sum(each.id in named or each.name in names for each in theirs),
         )
         for source, theirs in by_source.items()
     ]

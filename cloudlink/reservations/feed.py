@@ -76,7 +76,8 @@ class ReservationFeed:
         self._poll_at = self._monotonic() + self._options.poll_minutes * 60
         sync = feed_sync(reading, diary)
         gone, new = self._changes_in_shape(reading.survey)
-        if gone:
+        is_doubted = gone and reading.survey.kind != "calendar"
+        if is_doubted:
             # Without its id or its surname, every booking would seem to have left.
             sync = sync.model_copy(update={"covers": None})
         # Checks reach the log, so they name rows and headings, and quote no cell.
@@ -86,7 +87,8 @@ class ReservationFeed:
         troubles = (
             places and f"See {places}.",
             unknown and f"{count(unknown, 'status', 'statuses')} not known.",
-            gone and f"No longer has {_quoted(gone)}, so nothing missing from it is cancelled.",
+            gone and f"No longer has {_quoted(gone)}.",
+            is_doubted and "Nothing is cancelled for being missing from it.",
             new and f"Now has {_quoted(new)}.",
         )
         said = (summary(reading, sync), *troubles, unseen and f"Left out: {_quoted(unseen)}.")
