@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select
 
 from appliance.reports.figures import Figure, Measure, Report, Unit, counted, out_of, rate_row
 from appliance.reports.losses import FEWEST_PARTIES_TO_JUDGE, NOBODY_WAS_TOLD, WAS_TOLD
@@ -44,7 +44,8 @@ def booked_no_shows(history: Connection, selection: Selection) -> Report:
         .where(selection.covers(bookings), stand_was_used)
         .group_by(bookings.c.day)
     )
-    rows = history.execute(query).all()
+    # A backup from before bookings were kept is read as it is.
+    rows = history.execute(query).all() if inspect(history).has_table(bookings.name) else ()
     if not rows:
         return Report("No finished night had a booking.")
     nights = sorted((day, part, whole) for day, part, whole, _ in rows)

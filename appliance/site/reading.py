@@ -1,5 +1,6 @@
 """Reading the site file. A mistake gets one message, which names the file, the place and why."""
 
+import re
 import tomllib
 import typing
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,13 @@ from appliance.wording.catalogue import wording_mistakes
 from broker.messages.shift import MAX_SITE_FILE_CHARACTERS
 
 Place = Sequence[str | int]
+
+# What comes along when settings are pasted from a web page or a word processor.
+_STRAY_MARKS = {
+    "\u00a0\u202f": "that line has a no-break space, so type its spaces again",
+    "“”‘’": 'that line has curly quotation marks, and needs straight ones, like "this"',
+    "`": "take out the ``` lines",
+}
 
 
 class BadSite(ValueError):
@@ -44,7 +52,7 @@ def parse_site(text: str, file_name: str = "site file") -> Site:
         written = tomllib.loads(text)
         site = Site.model_validate(written)
     except tomllib.TOMLDecodeError as error:
-        raise BadSite(f"{file_name}: not valid TOML: {error}") from None
+        raise BadSite(f"{file_name}: not valid TOML: {error}{_stray_mark(text, error)}") from None
     except RecursionError:
         raise BadSite(f"{file_name}: nested too deeply") from None
     except ValidationError as error:
@@ -56,6 +64,15 @@ def parse_site(text: str, file_name: str = "site file") -> Site:
         problem.place, problem.why = mistake
         raise problem
     return site
+
+
+def _stray_mark(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line itself is not shown, since it may hold a PIN."""
+    number = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(number[1]) - 1] if number else ""
+    return next(
+        (f"; {words}" for marks, words in _STRAY_MARKS.items() if set(marks) & set(line)), ""
+    )
 
 
 def _first_mistake(error: ValidationError) -> tuple[Place, str]:

@@ -141,6 +141,7 @@ def test_a_database_from_before_bookings_were_kept_opens_and_mends_whole(tmp_pat
         old.execute("DROP TABLE bookings")
         old.execute("ALTER TABLE calls DROP COLUMN answered_at")
         old.execute("UPDATE alembic_version SET version_num = '0002'")
+    assert night.report("booked-no-shows").headline == "No finished night had a booking."
 
     restored = restore(night.database, None, tmp_path / "b", night.house.site, night.now, mend=True)
 

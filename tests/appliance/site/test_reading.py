@@ -114,3 +114,12 @@ def test_the_spanish_of_every_sentence_says_all_that_the_english_does():
         assert sentence["es"], key
         for blank in re.findall(r"{\w+}", sentence["en"]):
             assert blank in sentence["es"], key
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('name =\u00a0"J"', "no-break space"), ("name = “J”", "curly"), ("```toml", "``` lines")],
+)
+def test_what_was_pasted_in_from_elsewhere_is_named(line, cause):
+    with pytest.raises(BadSite, match=f"line 2.*{cause}"):
+        parse_site(f"[restaurant]\n{line}\n")
