@@ -58,6 +58,7 @@ def site_at(path: Path) -> "Site":
 def history_at(database: Path) -> Iterator["Connection"]:
     from sqlalchemy.exc import DBAPIError
 
+    from appliance.store.backups import cause_of
     from appliance.store.reading import reading
 
     try:
@@ -65,6 +66,7 @@ def history_at(database: Path) -> Iterator["Connection"]:
         with reading(database) as history:
             yield history
     except DBAPIError as error:
-        raise Unusable(f"{database} cannot be read as a hoststand database: {error.orig}") from None
+        cause = cause_of(error.orig or error)
+        raise Unusable(f"{database} cannot be read as a hoststand database: {cause}") from None
     except (FileNotFoundError, PermissionError) as error:
         raise Unusable(f"{database}: {error.strerror}") from None

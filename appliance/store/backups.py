@@ -67,7 +67,7 @@ def damage(path: Path) -> str | None:
     return None
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """Some of SQLite's complaints quote what it could not read, which may be about a guest."""
     quotes = isinstance(error, ValueError) or any(each in str(error) for each in _QUOTING)
     return "some of its text is garbled" if quotes else str(error)

@@ -149,7 +149,7 @@ class Journal:
     def _write(self, statement: str, *values: object) -> bool:
         with self._lock:
             try:
-                (self._db or self._open()).execute(statement, values)
+                (self._db or self._open_or_replace()).execute(statement, values)
             except (sqlite3.Error, OSError) as error:
                 self.problem = f"Cloudlink cannot write to its disk ({error})"
                 if getattr(error, "sqlite_errorcode", None) in _DAMAGE:
@@ -158,9 +158,17 @@ class Journal:
             self.problem = ""
             return True
 
+    def _open_or_replace(self) -> sqlite3.Connection:
+        try:
+            return self._open()
+        except (ValueError, TypeError):  # SQLite does not look inside a row.
+            self._start_afresh()
+            return self._open()
+
     def _open(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
+        db.text_factory = bytes.decode  # So that a bad byte is a ValueError, like a bad date.
         db.executescript(_SCHEMA)
         when = datetime.fromisoformat
         for job, state, at, sid, code in db.execute("SELECT * FROM job ORDER BY rowid"):

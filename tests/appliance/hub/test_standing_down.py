@@ -1,5 +1,9 @@
+from appliance.hub.health import Health, second_hub_checks
 from broker import topics
+from kiosk.pages.health import banner
+from kiosk.stand.stand import Stand
 from tests.appliance.hub.test_hub import stand as stand
+from tests.support.staff_web import Restaurant
 
 WHY = "The spare is serving. Switch this Pi off."
 
@@ -32,3 +36,22 @@ def test_a_hub_that_resumes_makes_nobody_a_no_show_for_the_time_it_stood_down(st
 
     assert (stand.board.standing_down, stand.board.queue[0].stage) == ("", "notified")
     assert stand.join("Tran", 2).ok
+
+
+def test_both_screens_say_why_and_name_a_second_hub(tmp_path):
+    with Restaurant(tmp_path) as restaurant:
+        phone, kiosk = restaurant.signed_in(), Stand(wire=None)
+        kiosk.hear_hub(True)
+
+        def on_both_screens(words):
+            kiosk.hear_board(restaurant.board)
+            kiosk.catch_up()
+            return words in banner(kiosk).label and words in phone.read("/list")
+
+        restaurant.hub.health = Health(lambda: second_hub_checks(["patio-pi"]))
+        restaurant.wait(seconds=5)
+        assert on_both_screens("Another hub is running, on patio-pi")
+
+        restaurant.hub.stand_down(WHY)
+        restaurant.hub.tick()
+        assert on_both_screens(WHY)
