@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from appliance.store.shape import checked_version
 from broker.files import put_in_place as put_in_place
 
 EVERY_DAY_FOR = timedelta(days=7)
@@ -55,6 +54,9 @@ def is_blank(path: Path) -> bool:
 
 def damage(path: Path) -> str | None:
     """What is wrong with a database file, if anything is. It never quotes what the file holds."""
+    # The stick's copier loads this module twice a minute, and has no use for SQLAlchemy.
+    from appliance.store.shape import checked_version
+
     try:
         if is_blank(path):
             return _NOT_OURS
