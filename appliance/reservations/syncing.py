@@ -1,6 +1,7 @@
 """Bringing our copy of the book into line with a feed or an uploaded file."""
 
 import hashlib
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
@@ -25,11 +26,13 @@ from broker.bookings.booking import series_of
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import (
     FEED,
+    MAX_SEARCH_COST,
     Booking,
     ReservationCancelMissing,
     ReservationsChanged,
     ReservationsSync,
     SyncOutcome,
+    search_cost,
 )
 from broker.messages.vocabulary import Audience
 from broker.phone import BadNumber, e164
@@ -50,6 +53,8 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
     listed = {booking.reservation for booking in command.bookings}
     recent = house.now - KEPT_AFTER_STARTING
     taker = Taker(house, unlisted)
+    if command.source == FEED:
+        taker.search_left = MAX_SEARCH_COST
     for booking in command.bookings:
         if booking.starts >= recent and booking.reservation not in made_here:
             remarks = command.remarks.get(booking.reservation)
@@ -69,7 +74,7 @@ def sync(house: House, command: ReservationsSync) -> SyncOutcome:
         if {each.id for each in house.reservations if each.missing} <= {each.id for each in gone}:
             clear_alert(house, AlertKind.RESERVATIONS_MISSING, command.source)
     cancel(house, called_off)
-    return SyncOutcome(cancelled=len(called_off), **counts)
+    return SyncOutcome(cancelled=len(called_off), unsearched=taker.unsearched, **counts)
 
 
 @rules.on(ReservationCancelMissing)
@@ -114,6 +119,9 @@ class Taker:
         self._house, self._may_be = house, may_be
         self._ours = Replaceable(r for r in house.reservations if r.source in (TYPED, STANDBY))
         self._unlisted = Replaceable(unlisted)
+        self.search_left = math.inf
+        """The soonest bookings come first, and the rest wait rather than hold up the board."""
+        self.unsearched = 0
 
     def take(self, booking: Booking, remarks: Sequence[str] | None, source: str) -> str:
         """Says whether it was added, changed or unchanged."""
@@ -140,7 +148,10 @@ class Taker:
         """Each wording is searched once, so that an allergy which staff took off stays off."""
         words = (booking.notes or "") if remarks is None else "\n".join(remarks)
         digest, before = words and _digest(words.encode()), ours.allergy
-        if digest != ours.remarks_read:
+        if digest != ours.remarks_read and self.search_left <= 0:
+            self.unsearched += 1
+        elif digest != ours.remarks_read:
+            self.search_left -= search_cost(remarks or [words])
             ours.remarks_read = digest
             ours.allergy = reduce(together, allergies_in(booking, remarks), ours.allergy)
         return ours.allergy != before

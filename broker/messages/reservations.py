@@ -1,9 +1,10 @@
 """Reservations, which are read from the restaurant's own system, and seating advice."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from broker.messages.base import (
     Command,
@@ -24,6 +25,8 @@ from broker.messages.vocabulary import Role
 from broker.notation import Tone
 
 MAX_BOOKINGS_IN_A_SYNC = 2000
+MAX_SEARCH_COST = 25_000
+"""Of one booking's free text, and of what the hub searches in one read of a feed."""
 FEED = "feed"
 
 
@@ -41,9 +44,21 @@ class Booking(Message):
     occasion: Note | None = None
 
 
+def search_cost(texts: Iterable[str]) -> int:
+    """The work of searching these for an allergy, in characters."""
+    return sum(len(text) + 50 for text in texts)
+
+
+def _not_too_much(texts: tuple[str, ...]) -> tuple[str, ...]:
+    if search_cost(texts) > MAX_SEARCH_COST:
+        raise ValueError(f"it has over {MAX_SEARCH_COST:,} characters of text")
+    return texts
+
+
+RemarksOfOne = Annotated[tuple[str, ...], AfterValidator(_not_too_much)]
 Bookings = Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
 BookingIds = Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
-Remarks = Annotated[dict[Id, tuple[str, ...]], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
+Remarks = Annotated[dict[Id, RemarksOfOne], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
 """By booking, the free text to search for an allergy, where that is not simply its notes."""
 
 
@@ -128,6 +143,8 @@ class SyncOutcome(Message):
     cancelled: int = 0
     in_doubt: int = 0
     """So many had gone at once that they were kept, and the manager was asked."""
+    unsearched: int = 0
+    """Bookings whose text is left to be searched for allergies when the feed is sent again."""
 
     def __str__(self) -> str:
         doubt = f" {self.in_doubt} missing from the file were kept." if self.in_doubt else ""

@@ -20,6 +20,7 @@ from broker.settings.layouts import Layout
 from broker.spreadsheet import UnreadableFileError
 
 RETRY_SECONDS = 60
+CARRY_ON_SECONDS = 30
 RESEND_UNCHANGED_SECONDS = 3600
 PROBLEMS_NAMED = 5
 
@@ -114,6 +115,8 @@ class ReservationFeed:
         if not answer.ok:
             self._last_sent = None
             self._report_failure(f"The hub refused it: {answer.reason[:200]}")
+        elif answer.data.get("unsearched"):
+            self._last_sent, self._poll_at = None, self._monotonic() + CARRY_ON_SECONDS
         self._awaiting_hub = False
 
     def _report_failure(self, what: str) -> None:

@@ -93,7 +93,7 @@ def _bookings(pending: Pending) -> Findings:
     read = read_bookings(pending.data, diary)
     upload = import_of(read, diary, pending.replaces)
     asked = (
-        ReservationsPreview(feed=feed_sync(read, diary))
+        ReservationsPreview(feed=feed_sync(replace(read, remarks=upload.remarks), diary))
         if is_feed
         else ReservationsPreview(upload=upload)
     )

@@ -156,3 +156,20 @@ def test_a_feed_takes_over_from_an_upload_without_doubling_it(evening):
 def test_allergy_words_in_any_of_a_feeds_columns_reach_the_allergy(evening, heading, cell, allergy):
     sync(evening, f"name,size,when,{heading}\nChen,4,2027-01-09 19:00,{cell}\n")
     assert [each.allergy for each in evening.house.reservations] == [allergy]
+
+
+def test_a_long_feed_is_searched_soonest_first_and_finished_when_it_is_sent_again(evening):
+    note = "Window please. " * 30 + "Sesame allergy."
+    rows = (f"{n},Guest,2,2027-01-{20 - n // 10:02} 19:00,{note}\n" for n in range(60))
+    feed = "id,name,size,when,notes\n" + "".join(rows)
+
+    assert sync(evening, feed)["unsearched"] == 11
+    assert min(evening.house.reservations, key=lambda each: each.starts).allergy
+    assert sync(evening, feed)["unsearched"] == 0
+    assert all(each.allergy for each in evening.house.reservations)
+
+
+def test_the_cancelled_come_last_on_the_board(evening):
+    for rows in (CHEN + DIAZ, DIAZ):
+        sync(evening, HEADER + rows.replace("01-09", "01-08").replace("19:00", "19:45"))
+    assert [each.name for each in evening.board().reservations] == ["Diaz", "Chen"]

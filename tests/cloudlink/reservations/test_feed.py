@@ -19,7 +19,7 @@ class Polling:
     """A feed on a virtual clock, with a hub that takes whatever it is sent."""
 
     def __init__(self, feed):
-        self.seconds, self.sent = 0, []
+        self.seconds, self.sent, self.data = 0, [], {}
         self.settings = CloudlinkSettings(
             restaurant="Juniper",
             timezone="America/Chicago",
@@ -31,7 +31,7 @@ class Polling:
 
     def send(self, command, on_answer):
         self.sent.append(parse_command(read_object(command.encode())))
-        on_answer(Answer(id="1", ok=True))
+        on_answer(Answer(id="1", ok=True, data=self.data))
 
     def after(self, minutes):
         self.seconds += minutes * 60
@@ -138,3 +138,13 @@ def test_a_feed_is_read_as_the_manager_said_at_set_up(export):
     polling.settings = polling.settings.model_copy(update={"feed_layout": chosen})
 
     assert polling.after(0).ok and polling.sent[-1].bookings[0].occasion == "Cake"
+
+
+def test_a_feed_is_sent_again_until_the_hub_has_searched_all_its_notes(export):
+    export.write_text(HEADER + CHEN)
+    polling = Polling(export)
+    polling.data = {"unsearched": 1}
+    polling.after(0)
+    polling.data = {"unsearched": 0}
+    polling.after(1), polling.after(5)
+    assert len(polling.sent) == 2
