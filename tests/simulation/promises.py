@@ -41,6 +41,7 @@ class Promises:
         self._texts_about = {}
         self._texts_gone = set()
         self._told = set()
+        self._told_until_put_back = set()
         self._replies_to = Counter()
         self._segments = 0
         self._kitchen_owed = {}
@@ -130,8 +131,7 @@ class Promises:
         if event.type == "party.moved":
             if event.stage == "seated" or (event.stage, event.was) == ("table_ready", "waiting"):
                 assert by_a_person, f"{command.type} made a party {event.stage}"
-            if event.stage == "waiting":
-                self._told.discard(event.party)
+            self._follow_who_is_told(event)
             if event.stage == "no_show":
                 self.counts["no-shows"] += 1
                 assert event.party in self._told, "a guest who was never told is a no-show"
@@ -149,6 +149,15 @@ class Promises:
             self._kitchen_knows[event.party] = self._tickets[event.ticket]
         elif event.type == "alert.raised" and event.kind == "quote_broken":
             self._alerted_of_quote.add(event.party)
+
+    def _follow_who_is_told(self, moved):
+        """Back in line, a party must be told afresh, unless that move is itself undone."""
+        if moved.stage == "waiting":
+            self._told_until_put_back -= {moved.party}
+            self._told_until_put_back |= self._told & {moved.party}
+            self._told.discard(moved.party)
+        elif moved.undone and moved.was == "waiting":
+            self._told |= self._told_until_put_back & {moved.party}
 
     def _note_a_text(self, command, event):
         if event.type == "text.queued":

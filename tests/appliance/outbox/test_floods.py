@@ -9,6 +9,8 @@ from appliance.shift.alerts import (
 )
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.vocabulary import Audience
+from kiosk.pages.health import HealthPage
+from tests.kiosk.host import Host
 from tests.support.evening import Evening, Refusal, site_text
 
 MANAGER = "+13125550199"
@@ -101,6 +103,9 @@ def test_past_the_budget_only_ready_texts_and_confirmations_go_and_the_manager_i
     assert evening.kinds_sent(late) == ["confirmation", "ready"]
     assert evening.kinds_sent(MANAGER) == ["alert"] and evening.alerts("text_budget")
     assert evening.board().texts_today > evening.board().texts_per_day == 10
+    host = Host(evening)
+    host.stand.switch_to(HealthPage)
+    assert "of today’s 10 texts used" in host.sees()
     with pytest.raises(Refusal, match="budget"):
         evening.do("thread.write", thread=evening.mobile(late), body="Hello")
 
