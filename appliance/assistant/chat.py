@@ -3,7 +3,7 @@
 import hashlib
 
 from appliance.assistant.conversation import converse
-from appliance.assistant.escalation import show_to_the_host
+from appliance.assistant.escalation import say_it_was_passed_on, show_to_the_host
 from appliance.assistant.model import Line, Thread
 from appliance.assistant.threads import GUEST, add_line, open_thread
 from appliance.assistant.turn import Turn
@@ -38,13 +38,10 @@ def chat(house: House, command: ChatSay) -> Chat:
     is_first = not any(line.chat == page for line in thread.lines)
     converse(turn, chat=page)
 
+    say_it_was_passed_on(turn)
     if turn.needs_a_person:
-        turn.say("passed_to_the_host")
-    body = turn.reply()
-    paused = thread.flagged and not turn.acknowledgement
-    if turn.needs_a_person or (body and paused):
         show_to_the_host(house, thread, turn.body)
-    if body and not paused:
+    if (body := turn.reply()) and not turn.left_to_staff:
         introduction = turn.words("introduction")
         body = f"{introduction} {body}" if is_first and introduction not in body else body
         add_line(house, thread, Line(at=house.now, body=body, kind=TextKind.REPLY, chat=page))

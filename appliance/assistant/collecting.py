@@ -1,12 +1,13 @@
 """Collecting what a place or a standby request needs, asking only for what is missing."""
 
-from datetime import timedelta
+from datetime import date, time, timedelta
 
 import phonenumbers
 
 from appliance.assistant import standby as standby_talk
-from appliance.assistant.answers import bar_seats, day_in_words
-from appliance.assistant.model import Draft, Question
+from appliance.assistant.answers import bar_seats
+from appliance.assistant.days import day_in_words
+from appliance.assistant.model import COLLECTING, Draft, Question
 from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent
 from appliance.house import House
@@ -17,20 +18,19 @@ from appliance.waitlist.leaving import remove
 from appliance.waitlist.model import Party
 from appliance.waitlist.notes import add_allergy
 from appliance.waitlist.stages import party_with
+from appliance.waitlist.telling import plain_name
+from broker.messages.base import MAX_PARTY_SIZE
 from broker.messages.parties import PartyJoin, PartyJoined
 from broker.messages.vocabulary import Source, Stage
 
-QUESTIONS = (
-    *(Question.SIZE, Question.NAME, Question.MOBILE, Question.BAR),
-    *(Question.DAY, Question.TIME),
-)
+QUESTIONS = COLLECTING
 MAX_MISSES = 2
 # A time further off than this is a booking, which the list cannot promise.
 SOON = timedelta(minutes=75)
 MAX_NOTE_CHARACTERS = 500
 
 _ANSWERING = {Intent.JOIN, Intent.CHANGE, Intent.OTHER, Intent.ESCALATE, Intent.THANKS}
-_ANSWERING |= {Intent.ACCEPT, Intent.DECLINE}
+_ANSWERING |= {Intent.ACCEPT, Intent.DECLINE, Intent.ON_WAY, Intent.LATE}
 
 rules = Rulebook()
 
@@ -48,7 +48,9 @@ def begin(turn: Turn, *, standby: bool = False) -> None:
     house, earlier, party = turn.house, turn.thread.draft, turn.party
     standby = standby or wants_standby(turn)
     still_talking = turn.answering is not None
-    turn.thread.draft = earlier if still_talking else Draft(bar_ok=earlier.bar_ok)
+    turn.thread.draft = (
+        earlier if still_talking else Draft(bar_ok=earlier.bar_ok, name=earlier.name)
+    )
     turn.thread.misses = 0
     turn.note(standby=standby)
     if standby:
@@ -67,10 +69,14 @@ def begin(turn: Turn, *, standby: bool = False) -> None:
 def take_answer(turn: Turn) -> bool:
     """Whether the message was only an answer. If it was none, the question still stands."""
     meaning, thread = turn.meaning, turn.thread
-    yes_or_no = Intent.ACCEPT in meaning or Intent.DECLINE in meaning
-    if turn.answering is Question.BAR and (yes_or_no or meaning.bar_ok is not None):
-        turn.note(bar_ok=Intent.ACCEPT in meaning or bool(meaning.bar_ok))
-    elif Intent.LEAVE in meaning or Intent.STOP in meaning or meaning.intents == (Intent.DECLINE,):
+    will_do = bar_answer(turn) if turn.answering is Question.BAR else None
+    gives_up = Intent.LEAVE in meaning or meaning.intents == (Intent.DECLINE,)
+    if will_do is not None:
+        turn.note(bar_ok=will_do)
+        turn.dealt_with(Intent.BAR)
+    elif thread.draft.standby and _means_now(turn):
+        turn.note(standby=False, day=None, window=None)
+    elif Intent.STOP in meaning or (gives_up and not (meaning.size or meaning.name)):
         abandon(turn)
         if turn.waiting_party and Intent.LEAVE in meaning and meaning.keyword:
             return False
@@ -78,7 +84,10 @@ def take_answer(turn: Turn) -> bool:
         return not meaning.standby
     elif Intent.JOIN in meaning and wants_standby(turn):
         turn.note(standby=True)
+    if meaning.size_difference and thread.draft.size:
+        turn.note(size=min(max(1, thread.draft.size + meaning.size_difference), MAX_PARTY_SIZE))
 
+    meaning = turn.meaning
     before = _missing(turn)
     _take_facts(turn)
     only_an_answer = _ANSWERING.issuperset(meaning.intents)
@@ -86,9 +95,38 @@ def take_answer(turn: Turn) -> bool:
         thread.misses = 0
         collect(turn)
         return True if only_an_answer else _only_the_rest(turn)
-    if only_an_answer:
+    if not only_an_answer:
+        return _only_the_rest(turn)
+    if meaning.size or meaning.size_difference or meaning.name or turn.wishes or meaning.unwell:
+        collect(turn)  # It told us something else, which is no failure to answer.
+    elif turn.answering is Question.BAR and thread.misses:
+        turn.note(bar_ok=False)  # Not worth their place.
+        collect(turn)
+    else:
         _ask_again(turn)
-    return only_an_answer
+    return True
+
+
+def bar_answer(turn: Turn) -> bool | None:
+    meaning = turn.meaning
+    if meaning.reply is None and not {*_ANSWERING, Intent.BAR}.issuperset(meaning.intents):
+        return None  # "How long for a table" does not turn the bar down.
+    if meaning.bar_ok is None and (Intent.ACCEPT in meaning or Intent.DECLINE in meaning):
+        return Intent.ACCEPT in meaning
+    return meaning.bar_ok
+
+
+def keep_asking(turn: Turn) -> None:
+    """Having answered a question of theirs, come back to ours."""
+    question = turn.thread.question
+    is_joining = turn.thread.draft.standby or _inquiry(turn)
+    if question and question in QUESTIONS and is_joining and turn.sentences and not turn.question:
+        turn.ask(question)
+
+
+def offer_a_place(turn: Turn) -> None:
+    if not closed_to_remote_joins(turn.house):
+        turn.ask(Question.JOIN)
 
 
 def collect(turn: Turn) -> None:
@@ -146,6 +184,14 @@ def carry_over(house: House, event: PartyJoined) -> None:
     thread.party, thread.allergy, thread.language = party.id, "", party.language
 
 
+def _means_now(turn: Turn) -> bool:
+    """We took it for standby, and they say "no, tonight"."""
+    meaning = turn.meaning
+    corrects = Intent.DECLINE in meaning or turn.thread.draft.day not in (None, turn.today)
+    can_join = not turn.waiting_party and not closed_to_remote_joins(turn.house)
+    return corrects and can_join and meaning.day == turn.today and not wants_standby(turn)
+
+
 def _only_the_rest(turn: Turn) -> bool:
     turn.meaning = turn.meaning.without(*_ANSWERING - {Intent.ESCALATE})
     return False
@@ -154,12 +200,12 @@ def _only_the_rest(turn: Turn) -> bool:
 def _take_facts(turn: Turn) -> None:
     house, meaning, draft = turn.house, turn.meaning, turn.thread.draft
     guest = house.guests.get(turn.texter)
-    may_be_a_name = turn.answering is not Question.NAME or _ANSWERING.issuperset(meaning.intents)
+    name = meaning.name if meaning.name_insisted or draft.name is None else None
     proven = turn.texter or (turn.party.mobile if turn.party else None)
     turn.note(
         size=meaning.size or draft.size,
-        name=(may_be_a_name and meaning.name) or draft.name or (guest.name if guest else None),
-        mobile=proven or mobile_in(house, turn.body) or draft.mobile or _caller(turn),
+        name=name or draft.name or (guest.name if guest else None),
+        mobile=proven or mobile_in(house, turn.own_words) or draft.mobile or _caller(turn),
         bar_ok=draft.bar_ok if meaning.bar_ok is None else meaning.bar_ok,
         placement=meaning.placement or draft.placement,
         day=meaning.day or draft.day,
@@ -200,6 +246,13 @@ def _check_the_day(turn: Turn) -> None:
     if day and not any(each.last_seating > house.now for each in openings_on(house.site, day)):
         turn.say("closed_on", day=day_in_words(turn, day))
         turn.note(day=None)
+    elif day and (window := turn.thread.draft.window) and _has_passed(house, day, window[1]):
+        turn.say("time_has_passed")
+        turn.note(window=None)
+
+
+def _has_passed(house: House, day: date, latest: time) -> bool:
+    return instant(house.site, day, latest) < house.now
 
 
 def _inquiry(turn: Turn) -> Party | None:
@@ -237,7 +290,7 @@ def _take_a_place(turn: Turn) -> None:
         }
     )
     try:
-        outcome = join(house, command)
+        outcome = join(house, command, say_their_name=True)
     except Refused:  # Only a list that is full refuses, and before it changes anything.
         turn.say("list_full")
         abandon(turn)
@@ -253,6 +306,9 @@ def _take_a_place(turn: Turn) -> None:
     else:
         # The same words whether or not that number was waiting already: anyone can give one.
         turn.say("joined")
+        if name := plain_name(command.name):
+            turn.say("joined_as", name=name, size=command.size)
+        turn.adopt_the_party_made_here()
         if turn.channel is Source.PHONE and turn.answering is not Question.MOBILE:
             turn.say("consent_visit")  # A caller whose number we can see has heard no notice yet.
         if not thread.allergy and not turn.meaning.allergy:
@@ -262,5 +318,12 @@ def _take_a_place(turn: Turn) -> None:
 def _after_joining_by_text(turn: Turn, draft: Draft) -> None:
     """The confirmation, or the offer of standby, is already on its way."""
     party = turn.party = party_with(turn.house, turn.texter)
-    if party and draft.bar_ok is None and party.quote_minutes and party.size <= bar_seats(turn):
+    unprompted_is_fine = not turn.thread.flagged and Intent.ESCALATE not in turn.meaning
+    if (
+        party
+        and unprompted_is_fine
+        and draft.bar_ok is None
+        and party.quote_minutes
+        and party.size <= bar_seats(turn)
+    ):
         turn.ask(Question.BAR)

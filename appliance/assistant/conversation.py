@@ -1,135 +1,93 @@
 """The one conversation behind texts, web chat and the phone.
 
-Everything that a message asks for is done, in this order: consent, wishes, our open question or
-offer, each intent, and escalation. Nothing here can make a party ready, seat it or move it up.
+It says what it did, it asks before anything that could cost a place, and when unsure it changes
+nothing. Everything that a message asks for is done, in this order: consent, our open question or
+offer, each intent, wishes, and escalation. Nothing here can make a party ready, seat it or move
+it up.
 """
 
 from collections.abc import Callable
 
-from appliance.assistant import answers, collecting, escalation, standby, tonight
-from appliance.assistant.model import Draft, Line, Question
+from appliance.assistant import (
+    answers,
+    bookings,
+    collecting,
+    consent,
+    escalation,
+    questions,
+    standby,
+    tonight,
+)
+from appliance.assistant.model import Line
 from appliance.assistant.threads import GUEST, add_line, our_last_line
 from appliance.assistant.turn import QUESTION_LASTS, Turn
-from appliance.assistant.understanding.meaning import Intent
-from appliance.outbox.texts import opt_in, opt_out
-from appliance.waitlist.stages import party_with
+from appliance.assistant.understanding.meaning import Intent, Topic
+from appliance.outbox.texts import is_left_to_staff
+from broker.messages.kinds import TextKind
 from broker.messages.vocabulary import Source, Stage
 
-_OPT_IN_KEYWORDS = ("start", "unstop", "yes")
 _JOIN_KEYWORDS = ("join", "unirme")
-_MARKETING_KEYWORDS = ("news", "noticias")
 # One stray word must not change the language of a guest whom we already know.
 _WORDS_TO_CHANGE_LANGUAGE = 3
 
 
 def converse(turn: Turn, *, chat: str | None = None) -> None:
     """The turn has been heard. Afterwards it holds the reply, for its channel to deliver."""
-    house, thread, meaning = turn.house, turn.thread, turn.meaning
-    _follow_their_language(turn)
+    house, thread = turn.house, turn.thread
+    unread, last = thread.unread, our_last_line(thread)
     add_line(house, thread, Line(at=house.now, body=turn.body, kind=GUEST, chat=chat))
-    _mind_consent(turn)
-    tonight.note_wishes(turn)
-
-    if not _answer_our_question(turn):
-        standby.answer_offer(turn)
-        # The estimate comes after whatever else in the message may change it.
-        for intent in sorted(turn.meaning.intents, key=lambda each: each is Intent.HOW_LONG):
-            if act := _ACTS.get(intent):
-                act(turn)
-    # Last, so that an allergy lands on the party that this very message made.
-    if Intent.ESCALATE in meaning:
+    if Topic.AUTOMATIC in turn.meaning.topics and not turn.meaning.unwell:
+        thread.unread = unread
+        if Intent.STOP not in turn.meaning:
+            return
+    _follow_their_language(turn)
+    consent.mind_consent(turn)
+    turn.left_to_staff = is_left_to_staff(house, thread.id)
+    if turn.left_to_staff:
+        turn.needs_a_person, thread.question = True, None
+    else:
+        _act(turn)
+    if Intent.ESCALATE in turn.meaning:  # Last, so that it finds any party that was just made.
         escalation.escalate(turn)
+    elif not turn.needs_a_person and not (last and last.kind == TextKind.STAFF):
+        thread.unread = unread  # It has had its answer, and nobody need read it.
+
+
+def _act(turn: Turn) -> None:
+    turn.wishes = tonight.read_their_wishes(turn)
+    questions.take_answer(turn)
+    standby.answer_offer(turn)
+    tonight.take_their_name(turn)
+    answers.about_their_place(turn)
+    # The estimate comes after whatever else in the message may change it.
+    for intent in sorted(turn.meaning.intents, key=lambda each: each is Intent.HOW_LONG):
+        if act := _ACTS.get(intent):
+            act(turn)
+    tonight.note_wishes(turn)
+    collecting.keep_asking(turn)
 
 
 def _follow_their_language(turn: Turn) -> None:
     language, party, thread = turn.meaning.language, turn.waiting_party, turn.thread
     if party:
         thread.language = party.language
-    is_clear = len(turn.body.split()) >= _WORDS_TO_CHANGE_LANGUAGE or not thread.lines
+    is_clear = len(turn.own_words.split()) >= _WORDS_TO_CHANGE_LANGUAGE or len(thread.lines) == 1
     if language and is_clear and turn.channel is not Source.PHONE:
         thread.language = language
         if party:
             party.language = language
 
 
-def _mind_consent(turn: Turn) -> None:
-    house, meaning = turn.house, turn.meaning
-    if meaning.wrong_number and turn.texter and our_last_line(turn.thread):
-        opt_out(house, turn.texter)
-    elif Intent.STOP in meaning:
-        if mobile := turn.texter or (turn.party.mobile if turn.party else None):
-            opt_out(house, mobile)
-        turn.say("stopped" if mobile else "stop_by_text")
-    elif meaning.keyword in _MARKETING_KEYWORDS:
-        party = turn.party or party_with(house, turn.texter, Stage.COMPLETED)
-        if party:
-            tonight.note(turn, party, {"marketing": True})
-        turn.say("marketing_on" if party else "not_on_the_list")
-    elif Intent.START in meaning or meaning.keyword in _OPT_IN_KEYWORDS:
-        _start(turn)
-
-
-def _start(turn: Turn) -> None:
-    asked_to = Intent.START in turn.meaning
-    if turn.texter and (asked_to or turn.texter in turn.house.opt_outs):
-        opt_in(turn.house, turn.texter)
-        turn.say("started")
-        turn.say("opted_in")
-    elif asked_to:
-        turn.say("start_by_text")
-
-
-def _answer_our_question(turn: Turn) -> bool:
-    """Whether the message was the answer, with nothing left over to act on."""
-    meaning, question = turn.meaning, turn.answering
-    if question is None or meaning.intents == (Intent.THANKS,):
-        return False
-    if question in collecting.QUESTIONS and (turn.thread.draft.standby or not turn.waiting_party):
-        return collecting.take_answer(turn)
-    turn.thread.question = None
-    if question is Question.SIZE_FOR_WAIT and meaning.size:
-        answers.wait_for_a_newcomer(turn)
-        return True
-    if question in (Question.ALLERGIES, Question.WHICH_ALLERGIES):
-        return escalation.take_allergies(turn)
-    if Intent.ACCEPT in meaning and not meaning.qualified:
-        return _agree(turn, question)
-    if meaning.intents == (Intent.DECLINE,):
-        _refuse(turn, question)
-        return True
-    return False
-
-
-def _agree(turn: Turn, question: Question) -> bool:
-    if question in (Question.JOIN, Question.STANDBY):
-        turn.note(standby=question is Question.STANDBY)
-        collecting.collect(turn)
-    elif question is Question.LEAVE and turn.meaning.intents == (Intent.ACCEPT,):
-        if turn.sent_before(turn.thread.asked_at):
-            return False
-        tonight.leave_now(turn, turn.thread.draft.leave_reason)
-    elif question is Question.RESIZE:
-        tonight.resize_to(turn, turn.meaning.size or turn.thread.draft.size)
-    elif question is Question.BAR:
-        tonight.take_the_bar(turn, will_do=True)
-    else:
-        return False
-    return True
-
-
-def _refuse(turn: Turn, question: Question) -> None:
-    turn.thread.draft = Draft()
-    if question is Question.BAR:
-        tonight.take_the_bar(turn, will_do=False)
-    else:
-        turn.say("place_kept" if turn.waiting_party else "no_problem")
-
-
 def _join(turn: Turn) -> None:
+    later = collecting.wants_standby(turn)
     if turn.sent_before(turn.house.now - QUESTION_LASTS):
         turn.needs_a_person = True  # They have long since eaten, and "tomorrow" may be today.
-    elif turn.waiting_party and not collecting.wants_standby(turn):
+    elif turn.waiting_party and not later:
         tonight.already_listed(turn)
+    elif turn.party and turn.party.stage is Stage.SEATED and not later:
+        turn.needs_a_person = True
+    elif bookings.is_booked_then(turn):
+        tonight.off_the_list(turn)
     else:
         # JOIN is registered with the carriers as an opt-in keyword, which they want confirmed.
         if turn.texter and (turn.meaning.keyword in _JOIN_KEYWORDS or turn.meaning.placement):
@@ -138,25 +96,40 @@ def _join(turn: Turn) -> None:
 
 
 def _change(turn: Turn) -> None:
-    if turn.party is None and turn.meaning.size and turn.answering is Question.JOIN:
+    if turn.waiting_party is None and standby.resize(turn):
+        return
+    if turn.meaning.size and tonight.is_a_newcomer(turn):
         answers.wait_for_a_newcomer(turn)
     else:
         tonight.change(turn)
 
 
 def _leave(turn: Turn) -> None:
-    if not standby.leave(turn):
+    about_a_booking = bookings.their_bookings(turn) and not turn.meaning.standby
+    another_day = turn.meaning.day not in (None, turn.today) and bookings.named_bookings(turn)
+    if about_a_booking and (another_day or not turn.waiting_party):
+        if bookings.named_bookings(turn) or not standby.leave(turn):
+            sure = turn.meaning.sure and not standby.their_requests(turn)
+            bookings.cancel_or_ask(turn, sure=sure and not turn.is_stale)
+    elif not standby.leave(turn):
         tonight.leave(turn)
 
 
 def _other(turn: Turn) -> None:
+    meaning = turn.meaning
+    is_new = tonight.is_a_newcomer(turn) and not turn.question
     if standby.takes_up_our_suggestion(turn):
         collecting.begin(turn, standby=True)
-    elif turn.meaning.greeting and not turn.party:
-        turn.say("greeting")
+    elif is_new and (meaning.greeting or meaning.size or (meaning.name and "?" not in turn.body)):
+        if not meaning.size:
+            turn.say("greeting")
         answers.wait_for_a_newcomer(turn)
-    elif not (turn.sentences or turn.question) or "?" in turn.body:
+    elif meaning.greeting and turn.waiting_party and not turn.thread.unanswered:
+        tonight.tell_their_place(turn)
+    elif not (turn.sentences or turn.question or turn.wishes) or "?" in turn.own_words:
         turn.needs_a_person = True
+        if is_new and Topic.ABOUT_A_TABLE in meaning.topics and turn.channel is not Source.PHONE:
+            collecting.offer_a_place(turn)
 
 
 _ACTS: dict[Intent, Callable[[Turn], None]] = {

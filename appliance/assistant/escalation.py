@@ -1,16 +1,18 @@
 """Handing a conversation to a person: the manager when it matters, otherwise the host."""
 
+from dataclasses import replace
+
 from appliance.assistant.model import Question, Thread
-from appliance.assistant.threads import GUEST, flag, open_thread, party_of, who
+from appliance.assistant.threads import GUEST, flag, open_thread, our_last_line, party_of, who
 from appliance.assistant.turn import Turn
-from appliance.assistant.understanding.meaning import Intent
+from appliance.assistant.understanding.meaning import Intent, Reply
 from appliance.house import House
 from appliance.shift.alerts import raise_alert
 from appliance.standby.requests import note_allergy
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.notes import MAX_ALLERGY_CHARACTERS, add_allergy
 from broker.messages.conversation import ThreadFlag, ThreadRead
-from broker.messages.kinds import AlertKind
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.vocabulary import Audience, Stage
 from broker.phone import spoken
 
@@ -21,18 +23,19 @@ ALERT_MINUTES = 180
 
 def escalate(turn: Turn) -> None:
     house, thread, meaning = turn.house, turn.thread, turn.meaning
-    party = _party_for_notes(turn)
+    party, words = _party_for_notes(turn), turn.own_words
+    is_news = meaning.allergy and " ".join(words.split()) not in (party or thread).allergy
     if meaning.allergy:
         if turn.texter:
-            note_allergy(house, turn.texter, turn.body)
+            note_allergy(house, turn.texter, words)
         if party:
-            add_allergy(house, party, turn.body)
+            add_allergy(house, party, words)
         if party is None or party.stage not in (*IN_LINE, Stage.SEATED):
-            together = " / ".join(filter(None, (thread.allergy, " ".join(turn.body.split()))))
+            together = " / ".join(filter(None, (thread.allergy, " ".join(words.split()))))
             thread.allergy = together[:MAX_ALLERGY_CHARACTERS]
 
     topic = "allergy" if meaning.allergy else "medical" if meaning.unwell else "complaint"
-    if not thread.flagged:
+    if not thread.flagged or ((is_news or topic == "medical") and not turn.left_to_staff):
         turn.acknowledgement = turn.words(f"escalated_{topic}")
     flag(house, thread)
     if party and party.id == thread.party and party.mobile:
@@ -51,15 +54,41 @@ def escalate(turn: Turn) -> None:
 
 
 def take_allergies(turn: Turn) -> bool:
-    """The answer to "any allergies?". Returns whether that is all the message was."""
+    """The answer to "any allergies?". Returns whether the message was one."""
     meaning = turn.meaning
+    says_nothing_else = {Intent.OTHER, Intent.ACCEPT}.issuperset(meaning.intents) and not (
+        turn.wishes or meaning.name or "?" in turn.own_words
+    )
+    has_some = turn.answering is Question.WHICH_ALLERGIES or meaning.reply is Reply.YES
     if meaning.no_allergies or meaning.intents == (Intent.DECLINE,):
         turn.say("no_allergies_noted")
-    elif meaning.intents == (Intent.ACCEPT,):
+    elif says_nothing_else and has_some and not meaning.only_a_reply:
+        # Whatever it is, it need not be a food that we have heard of.
+        turn.meaning = replace(meaning, intents=(Intent.ESCALATE,), allergy=True, unwell=True)
+    elif meaning.intents == (Intent.ACCEPT,) or (
+        meaning.reply is Reply.YES and meaning.only_a_reply
+    ):
         turn.ask(Question.WHICH_ALLERGIES)
     else:
-        return meaning.intents == (Intent.ESCALATE,)
+        return meaning.allergy
     return True
+
+
+def say_it_was_passed_on(turn: Turn) -> None:
+    """Twice at most while they wait for a person, and not at all while one is writing to them."""
+    thread, last = turn.thread, our_last_line(turn.thread)
+    if not turn.needs_a_person or turn.left_to_staff or turn.acknowledgement:
+        return
+    if last and last.kind == TextKind.STAFF:
+        return
+    if not thread.unanswered:
+        thread.reassured = False
+        turn.say("passed_to_the_host")
+    elif not thread.reassured:
+        thread.reassured, restaurant = True, turn.house.site.restaurant
+        turn.say("still_with_the_host")
+        if restaurant.phone:
+            turn.say("help_phone", phone=spoken(restaurant.phone, restaurant.country))
 
 
 def show_to_the_host(house: House, thread: Thread, body: str) -> None:

@@ -23,6 +23,16 @@ class Question(StrEnum):
     LEAVE = "leave"
     ALLERGIES = "allergies"
     WHICH_ALLERGIES = "which_allergies"
+    CANCEL_BOOKING = "cancel_booking"
+    LEAVE_STANDBY = "leave_standby"
+    ANYTHING_ELSE = "anything_else"
+
+
+COLLECTING = (
+    *(Question.SIZE, Question.NAME, Question.MOBILE, Question.BAR),
+    *(Question.DAY, Question.TIME),
+)
+GIVING_UP = (Question.LEAVE, Question.CANCEL_BOOKING, Question.LEAVE_STANDBY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +62,8 @@ class Draft:
     window: tuple[time, time] | None = None
     flexible_days: int = 0
     leave_reason: LeaveReason = LeaveReason.NONE_GIVEN
+    giving_up: str | None = None
+    """The reservation that we have asked whether to cancel."""
 
 
 @dataclass(kw_only=True)
@@ -66,6 +78,8 @@ class Thread(Record):
     lines: tuple[Line, ...] = ()
     unread: int = 0
     unanswered: bool = False
+    reassured: bool = False
+    """They have been told again that the host has their messages."""
     flagged: bool = False
     flagged_at: datetime | None = None
     """Stays when the flag is cleared: that visit is not asked for a rating."""

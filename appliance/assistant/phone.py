@@ -3,6 +3,7 @@
 Caller id can be forged, so a call never reads out or changes a party that was already waiting.
 """
 
+import re
 from typing import Literal
 
 from appliance.assistant import answers, collecting, escalation
@@ -12,7 +13,7 @@ from appliance.assistant.model import Line, Question, Thread
 from appliance.assistant.texting import may_reply
 from appliance.assistant.threads import GUEST, add_line, open_thread
 from appliance.assistant.turn import Turn
-from appliance.assistant.understanding.meaning import Intent, Meaning
+from appliance.assistant.understanding.meaning import Intent, Meaning, Reply
 from appliance.house import House
 from appliance.outbox.texts import queue_text
 from appliance.rulebook import Rulebook
@@ -66,7 +67,7 @@ def take_turn(house: House, command: CallTurn) -> CallReply:
     elif not turn.body:
         then = _after_silence(turn)
     else:
-        then = _talk(turn)
+        then = _talk(turn, keyed=bool(digits))
     return _finish(turn, then)
 
 
@@ -120,7 +121,7 @@ def _greet(turn: Turn) -> Then:
 
 def _keys_as_words(turn: Turn, digits: str) -> str:
     question = turn.thread.question
-    if question is None:
+    if question in (None, Question.ANYTHING_ELSE):
         return _MENU.get(digits, "")
     if question is Question.NAME:
         return turn.words("call_no_name")
@@ -130,30 +131,43 @@ def _keys_as_words(turn: Turn, digits: str) -> str:
     return digits if takes_a_number else _YES_OR_NO.get(digits, "")
 
 
-def _talk(turn: Turn) -> Then:
+def _talk(turn: Turn, *, keyed: bool) -> Then:
     turn.hear()
     meaning = turn.meaning
-    if turn.answering is None and _is_only_a_number(meaning):
+    was_asked = turn.answering not in (None, Question.ANYTHING_ELSE)
+    if not was_asked and _is_only_a_number(meaning) and not turn.party:
         turn.thread.question, turn.thread.asked_at = Question.SIZE_FOR_WAIT, turn.house.now
         turn.hear()
-    if turn.answering is None and meaning.intents == (Intent.DECLINE,):
+    says_no = meaning.intents == (Intent.DECLINE,) or (
+        meaning.reply is not None and meaning.only_a_reply and meaning.reply is not Reply.YES
+    )
+    if not was_asked and says_no:
         turn.meaning = Meaning((Intent.THANKS,))
-    if turn.answering not in collecting.QUESTIONS and _ONLY_A_PERSON_CAN & set(meaning.intents):
-        turn.meaning = meaning.without(*_ONLY_A_PERSON_CAN)
+    elif not was_asked and meaning.intents == (Intent.ACCEPT,):
+        turn.thread.question = None
+        turn.say("call_menu")
+        return "listen"
+    is_joining = turn.answering in collecting.QUESTIONS or Intent.JOIN in meaning
+    theirs = {Intent.HELP} if turn.party or Intent.ACCEPT in meaning else _ONLY_A_PERSON_CAN
+    if not is_joining and not says_no and theirs & set(meaning.intents):
+        turn.meaning = meaning.without(*theirs)
         turn.needs_a_person = True
     converse(turn)
 
-    noted_an_allergy = turn.meaning.allergy and turn.thread.party is not None
-    if turn.needs_a_person or (Intent.ESCALATE in turn.meaning and not noted_an_allergy):
+    # An allergy or a wheelchair is noted without ending the join. The manager has been alerted.
+    goes_on = turn.meaning.unwell and (turn.question or turn.party or is_joining)
+    if turn.needs_a_person or (Intent.ESCALATE in turn.meaning and not goes_on):
         return _to_a_person(turn)
     if turn.question:
         return "listen"
     if turn.thread.question in collecting.QUESTIONS:
         turn.ask(turn.thread.question)
-    elif turn.answering is Question.STANDBY and Intent.DECLINE in turn.meaning:
+    elif turn.answering is Question.STANDBY and Intent.DECLINE in meaning:
         return _to_a_person(turn) if not _in_service(turn) else "hang_up"
-    elif turn.answering is not None or Intent.THANKS in turn.meaning:
+    elif turn.meaning.intents == (Intent.THANKS,) or (was_asked and keyed):
         return "hang_up"
+    elif turn.answering is not None or turn.party:
+        turn.ask(Question.ANYTHING_ELSE)
     else:
         turn.say("call_menu")
     return "listen"
@@ -164,8 +178,10 @@ def _is_only_a_number(meaning: Meaning) -> bool:
 
 
 def _wants_the_link(turn: Turn, digits: str) -> bool:
-    asks = digits == _THE_LINK or any(word in turn.body.lower() for word in ("link", "enlace"))
-    return asks and turn.thread.question is Question.JOIN and _can_text_the_link(turn)
+    asks = digits == _THE_LINK or bool(re.search(r"\b(?:link|enlace)\b", turn.body.lower()))
+    is_on_offer = digits != _THE_LINK or turn.thread.question is Question.JOIN
+    named = turn.thread.question is not Question.NAME
+    return asks and is_on_offer and named and _can_text_the_link(turn)
 
 
 def _can_text_the_link(turn: Turn) -> bool:
@@ -187,7 +203,7 @@ def _text_the_link(turn: Turn) -> Then:
 def _after_silence(turn: Turn) -> Then:
     thread = turn.thread
     thread.misses += 1
-    if thread.question is Question.ALLERGIES:
+    if thread.question in (Question.ALLERGIES, Question.ANYTHING_ELSE):
         return "hang_up"
     if thread.misses >= MAX_SILENCES:
         return _to_a_person(turn)

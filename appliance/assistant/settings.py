@@ -15,3 +15,5 @@ class AssistantSettings(Settings):
     """Automatic replies to one number, so that two robots cannot keep each other going."""
     replies_per_day: Annotated[int, Field(ge=1, le=500)] = 40
     """Automatic replies to one number in 24 hours."""
+    answers_flagged_threads: bool = True
+    """False is stricter: until a person clears the flag, each message is left to the host."""

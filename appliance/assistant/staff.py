@@ -1,11 +1,11 @@
 """Staff reading a thread, writing in it, and pausing or resuming its automatic texts."""
 
 from appliance.assistant.model import Line, Thread
-from appliance.assistant.threads import GUEST, add_line, flag, open_thread, party_of
+from appliance.assistant.threads import GUEST, add_line, flag, open_thread, party_of, who
 from appliance.house import House
 from appliance.outbox.texts import find_text, queue_text
 from appliance.rulebook import Refused, Rulebook
-from appliance.shift.alerts import clear_alert
+from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.waitlist.model import IN_LINE
 from appliance.waitlist.stages import party_with
 from appliance.waitlist.telling import read_mobile, words
@@ -19,6 +19,7 @@ from broker.messages.conversation import (
     ThreadWrite,
 )
 from broker.messages.kinds import AlertKind, TextKind
+from broker.messages.vocabulary import Audience
 
 QUICK_REPLIES = ("quick_looking", "quick_come_to_the_stand", "quick_yes", "quick_no", "quick_sorry")
 STAFF_TEXT_MINUTES = 60
@@ -39,34 +40,46 @@ def show(house: House, command: ThreadAsk) -> Chat:
 
 @rules.on(ThreadWrite)
 def write(house: House, command: ThreadWrite) -> None:
-    """It goes the way that the guest last wrote: to their chat page, or else by text."""
+    """It goes by text where there is a number. A chat page shows it too, but may be closed."""
     thread, body = _thread(house, command.thread), command.body.strip()
     if not body:
         raise Refused("There is nothing to send")
     page = next((line.chat for line in reversed(thread.lines) if line.kind == GUEST), None)
-    can_text = thread.mobile is not None and thread.mobile not in house.opt_outs
-    if page is None and not can_text:
-        why = "has opted out of texts. Call them instead" if thread.mobile else "left no number"
-        raise Refused(f"This guest {why}")
-    if page is not None or thread.id != thread.mobile:
-        add_line(
-            house,
-            thread,
-            Line(at=house.now, body=body, kind=TextKind.STAFF, by=house.by, chat=page),
-        )
-    if page is None and thread.mobile is not None:
-        party = party_with(house, thread.mobile)
+    mobile = None if thread.mobile in house.opt_outs else thread.mobile
+    why = "has opted out of texts" if thread.mobile else "left no number"
+    if page is None and mobile is None:
+        raise Refused(f"This guest {why}" + ". Call them instead" * bool(thread.mobile))
+    text = None
+    if mobile is not None:
+        party = party_with(house, mobile)
         summons = party and body == words(house, party, "quick_come_to_the_stand")
-        queue_text(
+        text = queue_text(
             house,
-            thread.mobile,
+            mobile,
             TextKind.STAFF,
             body,
             about=party.id if party and summons else None,
             minutes=STAFF_TEXT_MINUTES,
             true_while=IN_LINE if summons else (),
         )
+    if page is not None or thread.id != mobile:
+        job = text.id if text else None
+        line = Line(at=house.now, body=body, kind=TextKind.STAFF, by=house.by, chat=page, job=job)
+        add_line(house, thread, line)
     _seen(house, thread)
+    if text is None:
+        message = f"{who(house, thread)} {why}, and sees your reply only if their chat is open."
+        add_line(house, thread, Line(at=house.now, body=f"({message})", kind="note"))
+        party = party_of(house, thread)
+        raise_alert(
+            house,
+            Audience.HOST,
+            AlertKind.TEXT_FAILED,
+            message,
+            party=party,
+            about=thread.id,
+            minutes=5,
+        )
 
 
 @rules.on(ThreadRead)

@@ -5,22 +5,26 @@ The standby rules send their own replies.
 """
 
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
-from appliance.assistant.model import Draft
+from appliance.assistant import bookings
+from appliance.assistant.days import day_in_words
+from appliance.assistant.model import Draft, Question
 from appliance.assistant.threads import our_last_line
 from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent
 from appliance.rulebook import Refused
-from appliance.site.hours import business_day, openings_on
+from appliance.site.hours import openings_on
 from appliance.standby.answers import Asked, accept, decline, offer_to
-from appliance.standby.model import Fate
+from appliance.standby.model import Fate, Request
 from appliance.standby.requests import leave_standby, note_allergy, request_standby, requests_of
+from broker.messages.base import MAX_PARTY_SIZE
 from broker.messages.kinds import TextKind
-from broker.messages.standby import StandbyRequest
+from broker.messages.standby import StandbyRequest, StandbyStage
 
 # "Around 7" is a window, not an instant.
 EITHER_SIDE = timedelta(minutes=30)
+MAX_REQUESTS_TOLD = 3
 
 _BESIDE_AN_ANSWER = (Intent.HOW_LONG, Intent.HOURS, Intent.BAR, Intent.HELP)
 
@@ -70,6 +74,9 @@ def answer_offer(turn: Turn) -> None:
     elif says_yes:
         accept(turn.house, offer, turn.sent_at)
         turn.meaning = meaning.without(Intent.ACCEPT, Intent.CHANGE, Intent.JOIN)
+    elif says_no and offer.offer.fate is Fate.WON and bookings.their_bookings(turn):
+        bookings.cancel_or_ask(turn, sure=False)
+        turn.meaning = meaning.without(Intent.DECLINE, Intent.LEAVE)
     elif says_no:
         decline(turn.house, offer)
         turn.meaning = meaning.without(Intent.DECLINE, *([] if meaning.standby else [Intent.LEAVE]))
@@ -80,24 +87,55 @@ def answer_offer(turn: Turn) -> None:
 
 def leave(turn: Turn) -> bool:
     """Whether it is standby that they are leaving, and not tonight's list."""
-    house, meaning, offer = turn.house, turn.meaning, _offer(turn)
-    theirs = requests_of(house, turn.texter) if turn.texter else []
-    named = [each for each in theirs if each.date == meaning.day != _today(turn)]
+    house, meaning = turn.house, turn.meaning
+    theirs = their_requests(turn)
+    named = [each for each in theirs if each.date == meaning.day != turn.today]
     names_which = bool(named) or meaning.day is None
     if turn.waiting_party and not (theirs and (meaning.standby or named)):
         if offer_is_the_last_word(turn) and meaning.keyword is None:
             turn.meaning = replace(meaning, sure=False)  # It may be the offer that they can't make.
         return False
-    if offer and offer.offer.fate is Fate.WON and not named:
-        decline(house, offer)
-    elif not theirs:
+    if not theirs:
         return False
-    elif meaning.sure and names_which and (meaning.standby or not turn.waiting_party):
+    if meaning.sure and names_which and (meaning.standby or not turn.waiting_party):
         for each in named or theirs:
             leave_standby(house, each)
+    elif len(theirs) == 1:
+        turn.ask(Question.LEAVE_STANDBY, day=day_in_words(turn, theirs[0].date))
     else:
         turn.needs_a_person = True
     return True
+
+
+def leave_as_asked(turn: Turn) -> None:
+    for each in their_requests(turn)[:1]:
+        leave_standby(turn.house, each)
+
+
+def their_requests(turn: Turn) -> list[Request]:
+    return requests_of(turn.house, turn.texter) if turn.texter else []
+
+
+def tell_their_requests(turn: Turn) -> bool:
+    """Returns whether they have any."""
+    theirs = their_requests(turn)
+    for each in theirs[:MAX_REQUESTS_TOLD]:
+        turn.say("still_on_standby", size=each.size, day=day_in_words(turn, each.date))
+    return bool(theirs)
+
+
+def resize(turn: Turn) -> bool:
+    """Whether it was their one request that changed. With an offer out, the host must decide."""
+    theirs, meaning = their_requests(turn), turn.meaning
+    if len(theirs) != 1 or theirs[0].stage is not StandbyStage.ON_STANDBY or turn.party:
+        return False
+    (request,) = theirs
+    size = meaning.size or request.size + (meaning.size_difference or MAX_PARTY_SIZE)
+    if meaning.day not in (None, request.date) or not 1 <= size <= MAX_PARTY_SIZE:
+        return False
+    request.size = size
+    turn.say("resized", size=size)
+    return tell_their_requests(turn)
 
 
 def is_on_standby(turn: Turn) -> bool:
@@ -111,10 +149,6 @@ def takes_up_our_suggestion(turn: Turn) -> bool:
         return False
     suggestions = (turn.words(key)[:20] for key in ("diverted_standby", "confirmation_standby"))
     return last.kind == TextKind.STANDBY_EXPIRED or any(words in last.body for words in suggestions)
-
-
-def _today(turn: Turn) -> date:
-    return business_day(turn.house.site, turn.house.now)
 
 
 def _offer(turn: Turn) -> Asked | None:
@@ -135,17 +169,17 @@ def _has_conditions(turn: Turn, offer: Asked) -> bool:
     )
     about_tonight = any(intent in meaning for intent in _BESIDE_AN_ANSWER)
     another_day = meaning.day not in (None, starts.date()) and not about_tonight
-    asks = "?" in turn.body and not about_tonight and "available" not in turn.body.lower()
+    asks = "?" in turn.own_words and not about_tonight and "available" not in turn.own_words.lower()
     return meaning.qualified or another_size or another_time or another_day or asks
 
 
 def _bargains(turn: Turn) -> bool:
     """In "can we do 8 instead?", 8 may be a time or a size, for tonight or for the offer."""
     meaning = turn.meaning
-    if meaning.day == _today(turn) and turn.waiting_party:
+    if meaning.day == turn.today and turn.waiting_party:
         return False
     about_size = Intent.CHANGE in meaning or Intent.JOIN in meaning
-    return about_size and (turn.waiting_party is None or meaning.qualified or "?" in turn.body)
+    return about_size and (turn.waiting_party is None or meaning.qualified or "?" in turn.own_words)
 
 
 def _window(turn: Turn) -> tuple[time, time]:

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from appliance.assistant import standby
 from appliance.assistant.conversation import converse
-from appliance.assistant.escalation import show_to_the_host
-from appliance.assistant.model import Question, Thread
+from appliance.assistant.escalation import say_it_was_passed_on, show_to_the_host
+from appliance.assistant.model import GIVING_UP, Question, Thread
 from appliance.assistant.threads import GUEST, open_thread, our_last_line
 from appliance.assistant.turn import Turn, understand
 from appliance.assistant.understanding.meaning import Asked, Intent
@@ -56,7 +56,7 @@ def receive(house: House, command: TextReceive) -> None:
         turn.meaning = replace(turn.meaning, intents=(Intent.THANKS,))
     house.emit(TextUnderstood(sender=mobile, intents=turn.meaning.intents, size=turn.meaning.size))
 
-    if turn.answering is None and take_rating_by_text(house, mobile, command.body):
+    if turn.answering is None and take_rating_by_text(house, mobile, turn.own_words):
         turn.meaning = turn.meaning.without(*set(Intent) - {Intent.STOP, Intent.ESCALATE})
     converse(turn)
     _reply(turn, mobile)
@@ -95,22 +95,24 @@ def _reacts_to_an_older_text(turn: Turn) -> bool:
     quotation = turn.meaning.quotation[:QUOTED_CHARACTERS_COMPARED].rstrip(".…")
     ours = [line.body.startswith(quotation) for line in turn.thread.lines if line.kind != GUEST]
     answers = Intent.ACCEPT in turn.meaning or Intent.DECLINE in turn.meaning
-    return bool(quotation) and answers and any(ours) and not ours[-1]
+    only_a_reaction = bool(quotation) and not any(c.isalnum() for c in turn.own_words)
+    return only_a_reaction and answers and any(ours) and not ours[-1]
 
 
 def _reply(turn: Turn, mobile: str) -> None:
     house, thread = turn.house, turn.thread
-    last = our_last_line(thread)
-    talking_to_staff = last is not None and last.kind == TextKind.STAFF
-    if turn.needs_a_person and not thread.unanswered and not talking_to_staff:
-        turn.say("passed_to_the_host")
+    say_it_was_passed_on(turn)
     sentences = turn.reply_in_sentences()
     if sentences and not thread.introduced:
         sentences = (("introduction", turn.words("introduction")), *sentences)
     body = " ".join(words for _, words in sentences)
 
-    paused = thread.flagged and not turn.acknowledgement
-    sent = bool(body) and not paused and mobile not in house.opt_outs and may_reply(house, thread)
+    sent = (
+        bool(body)
+        and not turn.left_to_staff
+        and mobile not in house.opt_outs
+        and may_reply(house, thread)
+    )
     if sent:
         thread.introduced = True
         party = turn.party
@@ -126,8 +128,9 @@ def _reply(turn: Turn, mobile: str) -> None:
             sentences=sentences,
             despite_flag=bool(turn.acknowledgement),
         )
-    elif turn.question and thread.question in (Question.LEAVE, Question.RESIZE):
+    elif turn.question and thread.question in (*GIVING_UP, Question.RESIZE):
         thread.question = None  # They never saw it, so their next "ok" is not its answer.
     awaits_an_answer = turn.question or _QUESTIONS.intersection(turn.meaning.intents)
     if turn.needs_a_person or (body and awaits_an_answer and not sent):
+        thread.unread = max(thread.unread, 1)
         show_to_the_host(house, thread, turn.body)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from appliance.assistant.model import Line, Thread
+from appliance.assistant.model import Line, Question, Thread
 from appliance.house import LONG_AGO, House
 from appliance.outbox.texts import find_text, pause_texts
 from appliance.rulebook import Rulebook
@@ -79,6 +79,8 @@ def keep_our_words(house: House, event: TextQueued) -> None:
     if event.kind == TextKind.ALERT:
         return
     thread = open_thread(house, event.to, event.to)
+    if any(line.job == event.job for line in thread.lines):
+        return  # Staff wrote it to a chat page as well.
     text = find_text(house, event.job)
     line = Line(
         at=house.now,
@@ -96,7 +98,7 @@ def keep_our_words(house: House, event: TextQueued) -> None:
         TextKind.OFFER,
         TextKind.STAFF,
         TextKind.RATING,
-    ):
+    ) or (event.kind == TextKind.PREFERENCES and thread.question is Question.BAR):
         thread.question = None
 
 

@@ -1,24 +1,31 @@
 """One message from a guest, and what we have to say to it, whichever way it came."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
-from appliance.assistant.model import Draft, Question, Thread
+from appliance.assistant.model import GIVING_UP, Draft, Question, Thread
+from appliance.assistant.threads import GUEST, our_last_line
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning
 from appliance.house import House
 from appliance.outbox.model import Sentences
 from appliance.site.hours import business_day
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.wording.catalogue import say
-from broker.messages.vocabulary import Source
+from broker.messages.kinds import TextKind
+from broker.messages.vocabulary import Source, Stage
 
 QUESTION_LASTS = timedelta(minutes=45)
 # The carrier stamps a text in whole seconds, by its own clock.
 CLOCKS_DIFFER_BY = timedelta(seconds=30)
+ALLERGY_TALK_LASTS = timedelta(minutes=10)
+LINES_THEY_MAY_QUOTE = 12
 _MONTH_FIRST_COUNTRIES = ("US", "CA", "PH", "PR")
 
-_EXPECTS = {
+_EXPECTS: dict[Question, Asked | None] = {
+    **dict.fromkeys(GIVING_UP, Asked.LEAVE),
+    Question.BAR: Asked.BAR,
+    Question.ANYTHING_ELSE: None,
     Question.SIZE: Asked.SIZE,
     Question.SIZE_FOR_WAIT: Asked.SIZE,
     Question.NEW_SIZE: Asked.SIZE,
@@ -48,6 +55,8 @@ class Turn:
     sent_at: datetime
     party: Party | None = None
     """The one party that this guest has shown to be theirs, by its number or by its link."""
+    made_the_party: bool = False
+    """Or else the one that this very chat or call put on the list."""
     answering: Question | None = None
     meaning: Meaning = field(default_factory=lambda: Meaning(()))
 
@@ -57,7 +66,22 @@ class Turn:
     question: str = ""
     needs_a_person: bool = False
     acknowledgement: str = ""
-    """All that is said to a thread that this turn has flagged."""
+    """The one line about an allergy or a complaint. It comes before the rest."""
+    left_to_staff: bool = False
+    """The thread is flagged, and the house wants no answer but a person's."""
+    wishes: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def today(self) -> date:
+        return business_day(self.house.site, self.house.now)
+
+    @property
+    def own_words(self) -> str:
+        return self.meaning.own_words or self.body
+
+    @property
+    def is_stale(self) -> bool:
+        return self.sent_before(self.house.now - QUESTION_LASTS)
 
     @property
     def waiting_party(self) -> Party | None:
@@ -77,16 +101,36 @@ class Turn:
         if thread.asked_at and house.now - thread.asked_at > QUESTION_LASTS:
             thread.question, thread.asked_at, thread.draft = None, None, Draft()
         self.answering = thread.question
+        self.adopt_the_party_made_here()
+        ours = [line.body for line in thread.lines if line.kind != GUEST and line.body]
         self.meaning = understand(
             self.body,
             asked=_EXPECTS.get(self.answering, Asked.YES_OR_NO)
             if self.answering
             else otherwise_asked,
             listed=self.waiting_party is not None,
-            today=business_day(house.site, house.now),
+            today=self.today,
+            ours=[*ours[-LINES_THEY_MAY_QUOTE:], f"{house.site.restaurant.name}:"],
+            after_an_allergy=self._allergies_are_the_subject(),
             month_first=house.site.restaurant.country in _MONTH_FIRST_COUNTRIES,
         )
         self._keep_their_table()
+
+    def adopt_the_party_made_here(self) -> None:
+        made = self.house.parties.get(self.thread.party)
+        if made and self.party is None and not self.texter and made.stage is not Stage.INQUIRY:
+            self.party, self.made_the_party = made, True
+
+    def dealt_with(self, *intents: Intent) -> None:
+        """An escalation is never lost among them."""
+        self.meaning = self.meaning.without(*set(intents) - {Intent.ESCALATE})
+
+    def _allergies_are_the_subject(self) -> bool:
+        """Then "and eggs" is one more."""
+        thread, last = self.thread, our_last_line(self.thread)
+        just_now = thread.flagged_at and self.house.now - thread.flagged_at < ALLERGY_TALK_LASTS
+        noted = thread.allergy or (self.party and self.party.allergy)
+        return bool((just_now and noted) or (last and last.kind == TextKind.PREFERENCES))
 
     def _keep_their_table(self) -> None:
         """A held table is given up only for a real delay, never for an apology on the way in."""
@@ -118,5 +162,5 @@ class Turn:
         return " ".join(words for _, words in self.reply_in_sentences())
 
     def reply_in_sentences(self) -> Sentences:
-        said = (self.acknowledgement,) if self.acknowledgement else dict.fromkeys(self.sentences)
+        said = (self.acknowledgement, *dict.fromkeys(self.sentences))
         return tuple((self.keys.get(words, ""), words) for words in (*said, self.question) if words)

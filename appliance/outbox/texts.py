@@ -33,12 +33,17 @@ _MOST_URGENT_FIRST = (
 _RANK: dict[str, int] = {
     kind: rank for rank, kinds in enumerate(_MOST_URGENT_FIRST) for kind in kinds
 }
-_GO_DESPITE_A_FLAG = (
+_ALWAYS_GO = (
     TextKind.CONFIRMATION,
     TextKind.READY,
     TextKind.OFFER_WON,
     TextKind.STAFF,
     TextKind.CORRECTION,
+)
+# A flagged thread gets nothing unprompted, but these concern their place or answer them.
+_ABOUT_THEIR_PLACE = (
+    *(TextKind.REPLY, TextKind.QUOTE, TextKind.NUDGE, TextKind.RELEASED),
+    *(TextKind.STANDBY_CONFIRMATION, TextKind.OFFER, TextKind.OFFER_GONE),
 )
 
 
@@ -54,12 +59,13 @@ def queue_text(
     despite_flag: bool = False,
     sentences: Sentences = (),
 ) -> Text | None:
-    """Returns None for a number that has opted out, or whose thread is flagged.
+    """Returns None for a number that has opted out, or whose flagged thread holds this kind back.
 
     The text expires after `minutes`, or once the party that it is `about` leaves `true_while`.
     A text that a person wrote has the kind `staff`.
     """
-    despite_flag = despite_flag or kind in _GO_DESPITE_A_FLAG
+    lenient = house.site.assistant.answers_flagged_threads
+    despite_flag = despite_flag or kind in _ALWAYS_GO or (lenient and kind in _ABOUT_THEIR_PLACE)
     if to in house.opt_outs or (is_flagged(house, to) and not despite_flag):
         return None
     written_by_hand = kind == TextKind.STAFF
@@ -162,6 +168,11 @@ def find_text(house: House, job: str | None) -> Text | None:
 def is_flagged(house: House, mobile: str | None) -> bool:
     thread = house.threads.get(mobile)
     return thread is not None and thread.flagged
+
+
+def is_left_to_staff(house: House, thread_id: str | None) -> bool:
+    """Under the stricter setting, nothing automatic answers or acts on a flagged thread."""
+    return is_flagged(house, thread_id) and not house.site.assistant.answers_flagged_threads
 
 
 def pause_texts(house: House, mobile: str) -> None:

@@ -21,6 +21,7 @@ from broker.messages.standby import StandbyAnswer, StandbyEntered, StandbyStage
 from broker.messages.vocabulary import Audience
 
 CLOCKS_MAY_DIFFER = timedelta(seconds=30)
+TEXTS_CROSS_WITHIN = timedelta(minutes=10)
 REPLIES_ARE_CURRENT = timedelta(minutes=2)
 
 rules = Rulebook()
@@ -148,9 +149,20 @@ def _say_how_it_stands(house: House, asked: Asked) -> None:
     hold = house.reservations.get(slot.hold)
     if offer.fate is not Fate.WON:
         end_offer(house, slot, offer, Fate.GONE)
-        tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_gone")
+        if not (offer.fate is Fate.GONE and _was_just_told(house, request)):
+            tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_gone")
     elif hold and hold.standing is Standing.BOOKED:
         tell_of_slot(house, request, slot, TextKind.REPLY, "standby_already_won")
+
+
+def _was_just_told(house: House, request: Request) -> bool:
+    """Their yes crossed with our news that the table had gone."""
+    return any(
+        text.about == request.id
+        and text.kind == TextKind.OFFER_GONE
+        and (text.id in house.outbox or house.now - text.queued_at < TEXTS_CROSS_WITHIN)
+        for text in (*house.outbox, *house.past_texts)
+    )
 
 
 def _award(house: House, slot: Slot, request: Request, offer: Offer) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from appliance.floor.occupancy import SHORTEST_SITTING, clashes, is_free_for
 from appliance.house import House
 from appliance.outbox.budget import SPENT, is_spent
-from appliance.outbox.texts import is_flagged
+from appliance.outbox.texts import is_left_to_staff
 from appliance.reservations.book import on_the_day_of
 from appliance.reservations.model import Reservation, Standing
 from appliance.site.hours import business_day
@@ -75,7 +75,7 @@ def why_no_texts(house: House, request: Request) -> str:
         return SPENT
     if request.untextable:
         return "This number cannot be texted"
-    return "Texts paused" if is_flagged(house, request.mobile) else ""
+    return "Texts paused" if is_left_to_staff(house, request.mobile) else ""
 
 
 def _already_asked(house: House, slot: Slot) -> Iterator[str]:

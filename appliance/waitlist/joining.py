@@ -40,8 +40,17 @@ rules = Rulebook()
 
 
 @rules.on(PartyJoin)
-def join(house: House, command: PartyJoin, *, at_position: int | None = None) -> JoinOutcome:
-    """Also completes an inquiry, when the command names one."""
+def join(
+    house: House,
+    command: PartyJoin,
+    *,
+    at_position: int | None = None,
+    say_their_name: bool = False,
+) -> JoinOutcome:
+    """Also completes an inquiry, when the command names one.
+
+    `say_their_name` is for a name that the assistant read, and may have read wrongly.
+    """
     mobile = read_mobile(house, command.mobile) if command.mobile else None
     inquiry = house.parties.get(command.party)
     if inquiry is not None and inquiry.stage is not Stage.INQUIRY:
@@ -98,7 +107,8 @@ def join(house: House, command: PartyJoin, *, at_position: int | None = None) ->
     if command.tables:
         seat(house, party, command.tables)
     else:
-        _welcome(house, party, offer_standby=long_wait and command.source.remote)
+        offer_standby = long_wait and command.source.remote
+        _welcome(house, party, offer_standby=offer_standby, say_their_name=say_their_name)
     if not command.source.remote:
         offer_undo(house, f"Added {party.label}", about=party.id)
     return JoinOutcome(token=party.token, offer_standby=long_wait)
@@ -176,8 +186,8 @@ def _enter(house: House, party: Party, inquiry: Party | None) -> Party:
     return party
 
 
-def _welcome(house: House, party: Party, *, offer_standby: bool) -> None:
-    extras = []
+def _welcome(house: House, party: Party, *, offer_standby: bool, say_their_name: bool) -> None:
+    extras = ["confirmation_name"] if say_their_name else []
     if bar_has_room(house, party.size):
         extras.append("confirmation_bar")
     if offer_standby:

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import re
 
 from appliance.house import House
 from appliance.outbox.model import Sentences, Text
@@ -17,6 +18,8 @@ from broker.messages.vocabulary import Audience, Delivery, Stage
 from broker.phone import BadNumber, e164, spoken
 
 TOKEN_BYTES = 12
+MAX_PLAIN_NAME_CHARACTERS = 24
+_PLAIN_NAME = re.compile(r"[^\W\d_]+(?:['’ -][^\W\d_]+){0,3}")
 
 
 def read_mobile(house: House, typed: str) -> str:
@@ -63,6 +66,14 @@ def text_party(
 
 def words(house: House, party: Party, key: str, **values: object) -> str:
     return say(house.site, key, party.language, **values)
+
+
+def plain_name(name: str) -> str:
+    """The name, if it is safe to say back: anyone can give any words, and any number to text.
+
+    A few words of letters alone hold no link, no number to call and no room for a message.
+    """
+    return name if len(name) <= MAX_PLAIN_NAME_CHARACTERS and _PLAIN_NAME.fullmatch(name) else ""
 
 
 def why_texts_fail(house: House, party: Party) -> str:

@@ -15,7 +15,7 @@ from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.stages import party_for, party_named, position, put_at
-from appliance.waitlist.telling import status_link, text_party, words
+from appliance.waitlist.telling import plain_name, status_link, text_party, words
 from appliance.wording.catalogue import clock_time
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind, TextKind
@@ -273,7 +273,10 @@ def _confirmation(house: House, party: Party, minutes: int, extras: Sequence[str
     else:
         key = "confirmation_quote_coming" if party.quote_minutes is None else "confirmation_no_wait"
         parts = [words(house, party, key, **place)]
-    parts += [words(house, party, key) for key in extras]
+    name = plain_name(party.name)
+    parts += [
+        words(house, party, key, name=name) for key in extras if name or key != "confirmation_name"
+    ]
     if link := status_link(house, party):
         parts.append(words(house, party, "confirmation_link", link=link))
     return " ".join((*parts, words(house, party, "confirmation_how")))

@@ -10,7 +10,7 @@ from appliance.assistant.understanding.meaning import Asked, Intent, Meaning
 
 __all__ = ["Classify", "read_intents"]
 
-_AWAITS_YES_OR_NO = (Asked.YES_OR_NO, Asked.EARLIER_OFFER)
+_AWAITS_YES_OR_NO = (Asked.YES_OR_NO, Asked.EARLIER_OFFER, Asked.BAR, Asked.LEAVE)
 _YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 _HERE = re.compile(
     r"(?:^|\b(?:we are|i am|were) (?:finally |right |all )?)(?:here|outside|at the door)\b(?! but)"
@@ -64,7 +64,7 @@ def read_intents(
 
     a_size = "change" if listed else "join"
     settled = {
-        "okay": "accept" if asked is Asked.YES_OR_NO else "thanks",
+        "okay": "accept" if asked in (Asked.YES_OR_NO, Asked.BAR) else "thanks",
         "size": a_size if facts.size and not {"join", "change"}.intersection(labels) else "other",
     }
     intents = list(dict.fromkeys(Intent(settled.get(label, label)) for label in labels))

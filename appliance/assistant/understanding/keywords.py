@@ -4,6 +4,7 @@ import re
 
 from appliance.assistant.understanding.lexicon import lexicon
 from appliance.assistant.understanding.meaning import Intent
+from appliance.assistant.understanding.reactions import read_reaction
 
 # The carrier acts on a message that is only one of these, whatever we make of it.
 _OPT_OUT_WORDS = ("stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout")
@@ -19,25 +20,9 @@ KEYWORDS: dict[str, tuple[Intent, ...]] = {
     "yes": (Intent.ACCEPT,),
 }
 
-# A phone without tapbacks gets them as a text that quotes our own words back.
-_QUOTE = r"""(?:["“«„'‘](?P<quoted>.*)|an? (?:image|message|attachment|link)|una imagen)"""
-_REACTION = re.compile(
-    r"(?P<how>liked|loved|disliked|laughed at|emphasi[sz]ed|questioned|removed an? [\w ]+? from"
-    r"|removed \W+ from|le gust[oó]|le gusta|le encant[oó]|le encanta|no le gust[oóa]|se ri[oó] de"
-    r"|enfatiz[oó]|(?:reacted|reaccion[oó] con)?[^\w\"“]+(?:to|a)|reacted with a sticker to)"
-    rf":?\s*{_QUOTE}",
-    re.IGNORECASE | re.DOTALL,
-)
 _FROM_A_CODE = re.compile(
     r"(?:JOIN|Join|join) (?!(?:the|for|us|me|my|your|wait\w*|list"
     r"|line|queue|now|please|pls|party|table|tonight|standby|with|as)\b)([a-z][a-z0-9-]{1,39})\b",
-)
-_REACTION_EMOJI = (
-    ("removed", "🙏"),
-    ("disliked|no le", "👎"),
-    ("questioned", "?"),
-    ("liked|loved|gust|encant", "👍"),
-    ("laughed|emphasi|se ri|enfatiz|sticker", "🙏"),
 )
 _EMOJI = (
     ("😡🤬😠🖕😤🙄🤮🤢🚑", "escalate"),
@@ -72,18 +57,11 @@ def placement_in(text: str) -> str | None:
 
 
 def quotation_in(text: str) -> str:
-    found = _REACTION.fullmatch(text.strip())
-    return (found["quoted"] or "").rstrip("\"”»’' ") if found else ""
+    return read_reaction(text).quotation
 
 
 def without_quotation(text: str) -> str:
-    """A reaction as the emoji it stands for. The words it quotes are ours, not the guest's."""
-    found = _REACTION.fullmatch(text.strip())
-    if not found:
-        return text
-    how = found["how"].lower()
-    named = (emoji for words, emoji in _REACTION_EMOJI if re.search(words, how))
-    return next(named, re.sub(r"\w", "", how))
+    return read_reaction(text).own_words
 
 
 def emoji_label(text: str) -> str | None:

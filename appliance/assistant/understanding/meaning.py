@@ -36,8 +36,30 @@ class Asked(StrEnum):
     TIME = "time"
     ALLERGIES = "allergies"
     YES_OR_NO = "yes_or_no"
+    BAR = "bar"
+    LEAVE = "leave"
+    """Whether to give up a place: "yes" answers it, and "ok" does not."""
     EARLIER_OFFER = "earlier_offer"
     """Still open, though we have written since: "yes" answers it, and "ok" does not."""
+
+
+class Reply(StrEnum):
+    YES = "yes"
+    MILD_YES = "mild_yes"
+    """Such as "ok", which may only mean that they have read it."""
+    NO = "no"
+
+
+class Topic(StrEnum):
+    """What a message is about, where that is none of the intents."""
+
+    THE_LINK = "the_link"
+    STILL_LISTED = "still_listed"
+    WRONG_NAME = "wrong_name"
+    ABOUT_A_TABLE = "about_a_table"
+    MOVABLE_HOLIDAY = "movable_holiday"
+    AUTOMATIC = "automatic"
+    """A phone's own reply, such as "I'm driving"."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +95,18 @@ class Meaning:
     bare_number: bool = False
     quotation: str = ""
     """The words of ours that a reaction quotes."""
+    own_words: str = ""
+    """The message without that quotation."""
+    reply: Reply | None = None
+    only_a_reply: bool = False
+    """A yes or a no, and nothing more."""
+    name_insisted: bool = False
+    """They tell us what the name is, so it replaces one that we have."""
+    size_in_doubt: bool = False
+    """The number could as well be minutes, as in "we'll be 15"."""
+    days: tuple[date, ...] = ()
+    """Every day that it names: a weekend is two."""
+    topics: frozenset[Topic] = frozenset()
 
     def __contains__(self, intent: Intent) -> bool:
         return intent in self.intents

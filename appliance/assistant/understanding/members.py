@@ -11,7 +11,10 @@ PEOPLE = lexicon("people")
 HEADS, GROUPS, _COMPANION = (PEOPLE[key].pattern for key in ("heads", "groups", "companion"))
 BARE, LIKELY, EXPLICIT = 1, 2, 3
 
-_PAIR = any_of("parents, grandparents, in-?laws, twins, couple(?! of| more| _), padres, papas")
+PAIR = any_of(
+    "parents, grandparents, in-?laws, twins, couple(?! of| more| _)\n"
+    "padres, papas, suegros, abuelos"
+)
 _UNCOUNTED = re.compile(
     r"(?:\b(?:and|with|y|con)|,) (?:my|our|the|some|mis?|los) "
     + any_of("kids, children, family, friends, team, colleagues, co-?workers, familia, hijos")
@@ -23,7 +26,7 @@ _ADJECTIVE = (
 _MEMBER = re.compile(
     r"(?:\b(?:my|our|his|her|their|the|mis) )?"
     rf"(?P<count>\b\d\d?) {_ADJECTIVE}(?P<kind>{GROUPS}|{HEADS})"
-    rf"|(?P<pair>(?:\b(?:an?|my|our|the|his|her|their|mis|both) )*{_PAIR})"
+    rf"|(?P<pair>(?:\b(?:an?|my|our|the|his|her|their|mis|both) )*{PAIR})"
     rf"|(?P<one>(?:\b(?:an?|my|our|the|his|her|their|mi|una?) )?{_ADJECTIVE}{_COMPANION})"
     r"|(?P<self>\b(?:me|myself|i|yo)\b)"
     r"|\b(?P<bare>\d\d?)\b(?: more| of us| mas)?"

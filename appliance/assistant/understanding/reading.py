@@ -1,14 +1,27 @@
 """Reading one message. Importing this loads NumPy and compiles every pattern."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from appliance.assistant.understanding import classifier, cues, keywords, safety, sizes, when
+from appliance.assistant.understanding import (
+    classifier,
+    cues,
+    keywords,
+    replies,
+    safety,
+    sizes,
+    when,
+)
 from appliance.assistant.understanding.intents import Classify, read_intents
-from appliance.assistant.understanding.meaning import Asked, Meaning
-from appliance.assistant.understanding.names import read_language, read_name
+from appliance.assistant.understanding.language import read_language
+from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Topic
+from appliance.assistant.understanding.names import Name, find_name
+from appliance.assistant.understanding.phrases import says
 from appliance.assistant.understanding.plain import any_of, plain
+from appliance.assistant.understanding.reactions import read_reaction
+from appliance.assistant.understanding.settling import settle
 from appliance.assistant.understanding.spelling import respelled
 
 # Safety words and opt-outs are looked for in the whole message; the rest only this far into it.
@@ -27,12 +40,14 @@ _ARRIVING = re.compile(
     any_of("""
     on (?:my|our|the) way, en route, (?:almost|nearly) there, around the corner, parking, en camino
     (?:walking|coming|heading|pulling) (?:over|in|up|now|back), be right there, ya vamos
+    (?:ya )?(?:estamos )?llegando, estacionando, a la vuelta, ya casi, walking
     """)
 )
 # "No dairy for one guest" is not a party of one.
 _THE_ONE_AFFECTED = re.compile(
     r"(?<!table )(?<!seat )\bfor 1\b|(?<!for )\b1 (?:guest|person|w|with|who)\b"
 )
+_A_NAME = "Lee"
 _STANDBY = re.compile(any_of("stand[ -]?by, cancellation list, opens up, se libera"))
 
 
@@ -44,32 +59,49 @@ def understand(
     today: date | None = None,
     month_first: bool = True,
     classify: Classify | None = None,
+    ours: Sequence[str] = (),
+    after_an_allergy: bool = False,
 ) -> Meaning:
-    """`listed` says that the sender has a place, so that "4 of us" is a change and not a join."""
-    quotation = keywords.quotation_in(text)
-    text = keywords.without_quotation(text)
+    """`listed` says that the sender has a place, so that "4 of us" is a change and not a join.
+
+    `ours` are our texts to them, which they may be quoting.
+    """
+    quotation, own_words = read_reaction(text, ours)
+    text = own_words
     if keyword := keywords.keyword_in(text):
         return Meaning(
             keywords.KEYWORDS[keyword],
             keyword=keyword,
             standby=keyword == "standby",
             language=read_language(keyword),
+            own_words=own_words,
+            reply=replies.read_reply(keyword),
+            only_a_reply=keyword == "yes",
+            bar_ok=True if keyword == "yes" and asked is Asked.BAR else None,
         )
     if placement := keywords.placement_in(text):
         text = f"join {text.strip()[len('join ') + len(placement) :].lstrip(' ,.')}".strip()
 
+    name = find_name(text[:READ_CHARACTERS], asked=asked is Asked.NAME)
+    if name is None and _offers_a_name(text, asked):
+        name = find_name(text, asked=True)
+    if name:  # Or Domingo would be a day, Hope a wish and Mani an allergy.
+        text = f"{text[: name.start]}{_A_NAME}{text[name.end :]}"
     everything = respelled(plain(text), typed=text)
     words = everything[:READ_CHARACTERS]
     allergy = safety.mentions_allergy(everything) or (
-        asked is Asked.ALLERGIES and safety.names_a_food(everything)
+        (asked is Asked.ALLERGIES or after_an_allergy) and safety.lists_a_food(everything)
     )
+    allergy |= after_an_allergy and says("adds_to_an_allergy", words)
     unwell = allergy or safety.mentions_medical(everything)
     facts = replace(
-        _facts(text[:READ_CHARACTERS], words, asked, unwell=unwell),
+        _facts(name, words, asked, unwell=unwell),
         day=when.read_day(words, today, month_first=month_first) if today else None,
         allergy=allergy,
         unwell=unwell,
+        days=when.read_days(words, today, month_first=month_first) if today else (),
         no_allergies=not allergy and safety.denies_allergies(words),
+        own_words=own_words,
         placement=placement,
         quotation=quotation,
     )
@@ -81,29 +113,42 @@ def understand(
         listed=listed,
         classify=classify or classifier.shipped(),
     )
-    return replace(facts, intents=intents, sure=sure)
+    if Topic.AUTOMATIC in facts.topics and not unwell and Intent.STOP not in intents:
+        return Meaning((Intent.THANKS,), topics=facts.topics, own_words=own_words)
+    return settle(replace(facts, intents=intents, sure=sure), words, asked=asked, listed=listed)
 
 
 def _offers_a_name(text: str, asked: Asked | None) -> bool:
     """Asked how many, some guests say who."""
-    return asked is Asked.SIZE and text.istitle() and len(text.split()) <= 2
+    is_short = text.istitle() and len(text.split()) <= 2
+    return asked is Asked.SIZE and is_short and replies.read_reply(plain(text)) is None
 
 
-def _facts(text: str, words: str, asked: Asked | None, *, unwell: bool) -> Meaning:
+def _facts(name: Name | None, words: str, asked: Asked | None, *, unwell: bool) -> Meaning:
     countable = when.without_times(words)
     if unwell:
         countable = _THE_ONE_AFFECTED.sub("", countable)
     size = sizes.read_size(countable, asked=asked is Asked.SIZE)
     if asked in (Asked.DAY, Asked.TIME) and not re.search(r"people|of us|party|personas", words):
         size = None
+    bar_ok = cues.bar_will_do(words)
+    if asked is Asked.BAR and bar_ok is None and not size:
+        bar_ok = replies.takes_the_bar(words)
     return Meaning(
         intents=(),
+        size_in_doubt=bool(
+            size and asked is not Asked.SIZE and sizes.could_be_minutes(words, size)
+        ),
+        reply=replies.read_reply(words),
+        only_a_reply=replies.is_only_a_reply(words),
+        topics=frozenset(topic for topic in Topic if says(topic, words)),
+        name_insisted=bool(name and name.insisted),
         size=size,
         size_difference=None if size else sizes.read_difference(countable),
-        name=read_name(text, asked=asked is Asked.NAME or _offers_a_name(text, asked)),
+        name=name.name if name else None,
         window=when.read_window(words, asked=asked is Asked.TIME),
         flexible_days=when.read_flexible_days(words),
-        bar_ok=cues.bar_will_do(words),
+        bar_ok=bar_ok,
         leave_reason=cues.leave_reason(words),
         language=read_language(words),
         standby=bool(_STANDBY.search(words)),

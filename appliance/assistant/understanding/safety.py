@@ -75,6 +75,11 @@ def names_a_food(words: str) -> bool:
     return bool(_FOOD.search(words))
 
 
+def lists_a_food(words: str) -> bool:
+    """It names one, and not because they want it."""
+    return names_a_food(words) and not _WORDS["ordering"].search(words)
+
+
 def _a_food_matters(words: str) -> bool:
     if not names_a_food(words):
         return False

@@ -8,6 +8,7 @@ and the strongest of the rest wins, a correction ("make it 5") before all others
 import re
 from collections.abc import Iterator
 
+from appliance.assistant.understanding.comings_and_goings import read_comings_and_goings
 from appliance.assistant.understanding.members import (
     BARE,
     EXPLICIT,
@@ -18,6 +19,7 @@ from appliance.assistant.understanding.members import (
     Mention,
     counted_off,
 )
+from appliance.assistant.understanding.phrases import PHRASES
 from broker.messages.base import MAX_PARTY_SIZE
 
 _N = rf"(?<![$#£€\d.:])\b(\d\d?)\b(?![%$]|\.\d|[ -]?{PEOPLE['other_things'].pattern})"
@@ -32,7 +34,8 @@ _EXPLICIT_WAYS = (
     rf"{_N} (?:in )?(?:total|all ?together|altogether|in all|en total)\b",
     rf"{_N} (?:in|for) (?:our|my|the) (?:party|group)\b",
     rf"\b(?:party|pty|group|table|family|total|size|count|grupo) (?:of|de) {_ABOUT_N}",
-    rf"\b(?:somos|seremos|seriamos|eramos|vamos a ser|venimos|vienen) (?:ahora )?{_ABOUT_N}",
+    rf"\b(?:somos|seremos|seriamos|eramos|(?:vamos|van) a ser|venimos|vienen|quedamos|seran|serian)"
+    rf" (?:ahora |solamente |nada mas |en total )?{_ABOUT_N}",
 )
 _LIKELY_WAYS = (
     # "party size is 4", "for 4", "we are 4"
@@ -90,6 +93,8 @@ _ONLY_SOME = re.compile(
     r"|co?eliac|having|in a wheel|cant|drop)"
     r"| [gd]f\b"
     r"|(?<=\b1) of (?:them|the|my|our|those)\b| of (?:my|our|them) \w* ?(?:is|are|has|have|kids)\b"
+    rf"|(?: (?:of us|de nosotros|{HEADS}))?(?: just)? {PHRASES['drops_out'].pattern}"
+    r"| (?:personas? |de nosotros )?(?:es|son|tienen?|llegan?|estan?|no pueden?) (?!para|en total)"
     r"|(?<=\b1) (?:of us|going"
     r"|(?:person|guest|diner) (?:has|is(?! coming)|with|who|needs|uses|\w+ies)\b)"
 )
@@ -108,6 +113,13 @@ _FEWER = re.compile(
     rf"\b(\d|una?) (?:{HEADS} )?(?:less|fewer|menos|short)\b"
     r"|\b(?:minus|(?<!put )(?<!us )(?<!me )down|lost|remove) (\d)\b"
     rf"|\b(\d) (?:{HEADS} |{GROUPS} |of us )?(?:dropped|cancell?ed|bailed|cant (?:come|make))"
+)
+
+FEWEST_MINUTES = 5
+_WILL_BE = re.compile(rf"\b(?:be|give us|need|make (?:it|that)|more like|were|we are) {_ABOUT_N}")
+_OF_PEOPLE = re.compile(
+    rf"{HEADS}|{GROUPS}|{PEOPLE['companion'].pattern}"
+    r"|\b(?:of us|total|in all|altogether|group|table|size|instead|not \d|join\w*)\b"
 )
 
 
@@ -149,7 +161,12 @@ def read_difference(words: str) -> int | None:
         if found := pattern.search(words):
             count = next(group for group in found.groups() if group)
             return sign * (int(count) if count.isdigit() else 1)
-    return None
+    return read_comings_and_goings(words)
+
+
+def could_be_minutes(words: str, size: int) -> bool:
+    """ "We'll be 15" is how people say both."""
+    return size >= FEWEST_MINUTES and bool(_WILL_BE.search(words)) and not _OF_PEOPLE.search(words)
 
 
 def _stated(words: str, asked: bool) -> Iterator[Mention]:

@@ -1,7 +1,6 @@
 """Slips of the thumb: a non-word one keystroke from a word that matters is read as that word."""
 
 import re
-import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,8 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from appliance.assistant.understanding.names import read_language
+from appliance.assistant.understanding.language import read_language
+from appliance.assistant.understanding.names import fingerprint as fingerprint
 from appliance.assistant.understanding.plain import plain
 from broker.messages.vocabulary import Language
 
@@ -31,10 +31,6 @@ def _one_slip_from(word: str) -> Iterator[str]:
             yield head + tail[1:]
         if tail and len(word) >= MIN_LETTERS_TO_REPLACE_ONE:
             yield from (head + letter + tail[1:] for letter in ascii_lowercase)
-
-
-def fingerprint(word: str) -> int:
-    return zlib.crc32(word.encode())
 
 
 def respelled(words: str, *, typed: str) -> str:

@@ -27,7 +27,7 @@ from appliance.assistant.understanding.cues import CUES
 from appliance.assistant.understanding.minilm import MiniLM
 from appliance.assistant.understanding.plain import plain
 from appliance.assistant.understanding.spelling import respelled
-from appliance.assistant.understanding.vocabulary import save_vocabulary
+from appliance.assistant.understanding.vocabulary import save_name_lists, save_vocabulary
 
 EXAMPLES = Path(__file__).with_name("examples")
 CLINC_LABELS = {
@@ -191,6 +191,7 @@ def _reduced(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def main(folder: Path) -> None:
     save_vocabulary([plain(example.text) for example in own_examples()], MiniLM().common_words())
+    save_name_lists([example.text for example in own_examples()])
     classifier = train([*with_variants(own_examples()), *public_examples(folder)])
     np.savez_compressed(WEIGHTS, **vars(classifier))
     print(f"{len(classifier.known)} features, {WEIGHTS.stat().st_size // 1000} kB")

@@ -11,7 +11,9 @@ _MONTHS = (
 # "sat" and "sun" are words too, so they count only where a day would stand.
 _SHORT_DAY = r"(?:^|(?<=on )|(?<=this )|(?<=next )|(?<=for )|(?<=about )|(?<=open ))"
 _WEEKDAYS = (
-    "mon(?:days?)?|lunes", "tues?(?:days?)?|martes", "wed(?:s|nesdays?)?|miercoles",
+    "mon(?:days?)?|lunes", "tues?(?:days?)?|martes",
+    "wed(?! (?:like|love|prefer|be|take|rather|need|want|have|really|just))"
+    "|weds|wednesdays?|miercoles",
     "thu(?:rs?)?(?:days?)?|jueves", "fri(?:days?)?|viernes",
     f"saturdays?|sabados?|{_SHORT_DAY}sat", f"sundays?|domingos?|{_SHORT_DAY}sun",
 )  # fmt: skip
@@ -32,6 +34,18 @@ _DAYS_AHEAD = re.compile(r"\b(?:in|en) (\d\d?|a|una?) (day|dia|week|semana)|\b(\
 _NAMED_DAYS = (
     (re.compile(r"\b(?:day after tomorrow|pasado manana)\b"), 2),
     (re.compile(r"\b(?:tomm?orr?ow|(?<!la )manana)\b"), 1),
+)
+_WEEKEND = re.compile(r"\b(?:weekends?|fin(?:es)? de semana|finde)\b")
+_HOLIDAYS = (
+    (r"new years? eve|nye|noche ?vieja|fin de ano|vispera de ano nuevo", 12, 31),
+    (r"new years?|ano nuevo", 1, 1),
+    (r"(?:christmas|xmas) eve|noche ?buena", 12, 24),
+    (r"christmas|xmas|navidad", 12, 25),
+    (r"valentines?|san valentin|dia del amor", 2, 14),
+    (r"halloween", 10, 31),
+    (r"st\.? pat(?:rick|ty)s", 3, 17),
+    (r"fourth of july", 7, 4),
+    (r"dia de (?:los )?reyes", 1, 6),
 )
 _TODAY = re.compile(r"\b(?:today|tonight|this evening|hoy|esta noche)\b")
 
@@ -103,12 +117,27 @@ def read_day(words: str, today: date, *, month_first: bool) -> date | None:
         return None
 
 
+def read_days(words: str, today: date, *, month_first: bool) -> tuple[date, ...]:
+    """Every day that a question about the hours names."""
+    parts = re.split(r"\b(?:and|or|y|o)\b", words)
+    days = {day for part in parts if (day := read_day(part, today, month_first=month_first))}
+    if not days and _WEEKEND.search(words):
+        sunday = today + timedelta(6 - today.weekday())
+        if re.search(r"\bnext weekend|proximo fin", words) and today.weekday() >= 4:
+            sunday += timedelta(7)
+        days = {day for day in (sunday - timedelta(1), sunday) if day >= today}
+    return tuple(sorted(days))
+
+
 def read_minutes(words: str) -> int | None:
     """The longest while that a message names, as in "5 min late" or "about 15 behind"."""
     if re.search(r"\b(?:hours?|hrs?|horas?)\b", words):
         return 30 if re.search(r"\b(?:half|media)\b", words) else 60
     found = re.findall(r"(?<![:\d])(\d\d?) ?(?:more )?(?:m\b|min|late|behind)", words)
-    a_moment = re.search(r"\b(?:a|couple(?: of)?|few) (?:more )?(?:mins?|minutes?|secs?)\b", words)
+    found += re.findall(r"\b(?:there|here|over|llegamos|llego) (?:in|en) (\d\d?)\b(?!:)", words)
+    a_moment = re.search(
+        r"\b(?:a|couple(?: of)?|few|un|unos|par de) (?:more )?(?:mins?|minut\w+|secs?)\b", words
+    )
     return max(map(int, found), default=A_FEW_MINUTES if a_moment else None)
 
 
@@ -120,6 +149,9 @@ def read_flexible_days(words: str) -> int:
 def _calendar_day(words: str, today: date, month_first: bool) -> date | None:
     if found := _YEAR_FIRST.search(words):
         return date(*map(int, found.groups()))
+    for name, month, day in _HOLIDAYS:
+        if re.search(rf"(?<!happy )(?<!merry )(?<!feliz )\b(?:{name})\b", words):
+            return _next(today, month, day)
     if found := _MONTH_DAY.search(words) or _DAY_MONTH.search(words):
         month = next(n for n, name in enumerate(_MONTHS, 1) if re.fullmatch(name, found["month"]))
         return _next(today, month, int(found["day"]))

@@ -1,0 +1,122 @@
+"""The answer to the question that we asked last. What else the message says is left in it."""
+
+from dataclasses import replace
+
+from appliance.assistant import answers, bookings, collecting, escalation, standby, tonight
+from appliance.assistant.model import GIVING_UP, Draft, Question
+from appliance.assistant.turn import Turn
+from appliance.assistant.understanding.meaning import Intent, Reply
+
+_YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
+
+
+def take_answer(turn: Turn) -> None:
+    question, thread = turn.answering, turn.thread
+    if question is None:
+        return
+    if question in GIVING_UP:
+        _whether_to_give_up(turn, question)
+    elif turn.meaning.intents == (Intent.THANKS,) and not turn.meaning.name:
+        return
+    elif question in collecting.QUESTIONS and (thread.draft.standby or not turn.waiting_party):
+        if collecting.take_answer(turn):
+            turn.dealt_with(*Intent)
+    else:
+        thread.question = None
+        _ANSWERS.get(question, lambda turn: None)(turn)
+
+
+def _whether_to_give_up(turn: Turn, question: Question) -> None:
+    meaning, thread = turn.meaning, turn.thread
+    says_yes = Intent.ACCEPT in meaning or (Intent.LEAVE in meaning and meaning.sure)
+    if says_yes and turn.sent_before(thread.asked_at) and Intent.LEAVE not in meaning:
+        thread.question = None  # It was written before they could have read the question.
+    elif says_yes:
+        thread.question = None
+        turn.dealt_with(Intent.ACCEPT, Intent.LEAVE)
+        if question is Question.CANCEL_BOOKING:
+            bookings.cancel_as_asked(turn)
+        elif question is Question.LEAVE_STANDBY:
+            standby.leave_as_asked(turn)
+        else:
+            tonight.leave_now(turn, meaning.leave_reason)
+    elif Intent.DECLINE in meaning or meaning.intents == (Intent.THANKS,):
+        turn.dealt_with(Intent.DECLINE)
+        thread.question = None
+        turn.say("place_kept" if Intent.DECLINE in meaning else "place_kept_unless")
+    else:
+        thread.question = None
+
+
+def _the_size_for_a_wait(turn: Turn) -> None:
+    if turn.meaning.size:
+        answers.wait_for_a_newcomer(turn)
+        turn.dealt_with(Intent.JOIN, Intent.CHANGE, Intent.HOW_LONG, Intent.OTHER, *_YES_OR_NO)
+    elif Intent.ACCEPT in turn.meaning:
+        collecting.begin(turn)
+        turn.dealt_with(Intent.ACCEPT, Intent.JOIN)
+
+
+def _whether_to_join(turn: Turn) -> None:
+    meaning = turn.meaning
+    only_a_name = meaning.name and meaning.intents == (Intent.OTHER,)
+    if Intent.ACCEPT in meaning or (only_a_name and meaning.reply is not Reply.NO):
+        later = turn.answering is Question.STANDBY or collecting.wants_standby(turn)
+        turn.note(standby=later)
+        turn.thread.misses = 0
+        collecting.collect(turn)
+        turn.dealt_with(Intent.JOIN, Intent.CHANGE, Intent.ON_WAY, Intent.LATE, Intent.OTHER)
+        turn.dealt_with(*_YES_OR_NO)
+    elif Intent.DECLINE in meaning:
+        turn.dealt_with(Intent.DECLINE, *([] if turn.waiting_party else [Intent.LEAVE]))
+        if not turn.meaning.intents:
+            turn.thread.draft = Draft()
+            turn.say("no_problem")
+
+
+def _whether_to_resize(turn: Turn) -> None:
+    meaning, asked_about = turn.meaning, turn.thread.draft.size
+    if Intent.ACCEPT in meaning and meaning.delay_minutes is None:
+        tonight.resize_to(turn, meaning.size or asked_about)
+        turn.dealt_with(Intent.ACCEPT, Intent.CHANGE, Intent.JOIN)
+    elif meaning.size and meaning.reply is not Reply.NO:
+        tonight.resize_to(turn, meaning.size)
+        turn.dealt_with(Intent.CHANGE, Intent.JOIN, Intent.OTHER)
+    elif meaning.reply or Intent.DECLINE in meaning:
+        turn.dealt_with(*_YES_OR_NO, Intent.OTHER, *([] if meaning.size else [Intent.CHANGE]))
+        if meaning.size == asked_about:
+            turn.dealt_with(Intent.CHANGE, Intent.JOIN)
+        if not turn.meaning.intents and meaning.delay_minutes:
+            turn.meaning = replace(turn.meaning, intents=(Intent.ON_WAY,))
+        elif not turn.meaning.intents:
+            turn.say("place_kept")
+
+
+def _whether_the_bar_will_do(turn: Turn) -> None:
+    if (will_do := collecting.bar_answer(turn)) is not None:
+        tonight.take_the_bar(turn, will_do=will_do)
+        turn.dealt_with(*_YES_OR_NO, Intent.BAR, Intent.OTHER)
+        if not turn.meaning.size:
+            turn.dealt_with(Intent.JOIN)
+
+
+def _their_name(turn: Turn) -> None:
+    if turn.meaning.name:
+        turn.dealt_with(Intent.JOIN, Intent.OTHER, *_YES_OR_NO)
+
+
+def _their_allergies(turn: Turn) -> None:
+    if escalation.take_allergies(turn):
+        turn.dealt_with(*_YES_OR_NO, Intent.OTHER)
+
+
+_ANSWERS = {
+    Question.SIZE_FOR_WAIT: _the_size_for_a_wait,
+    Question.JOIN: _whether_to_join,
+    Question.STANDBY: _whether_to_join,
+    Question.RESIZE: _whether_to_resize,
+    Question.BAR: _whether_the_bar_will_do,
+    Question.NAME: _their_name,
+    Question.ALLERGIES: _their_allergies,
+    Question.WHICH_ALLERGIES: _their_allergies,
+}
