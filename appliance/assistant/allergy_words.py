@@ -21,6 +21,19 @@ def allergy_words(text: str) -> str:
     return words
 
 
+def new_allergy_words(before: str, after: str) -> list[str]:
+    """Those that an edit of a box brings. What stood there already, a person may have cleared."""
+    known = before.split(" / ")
+    return [
+        words for part in after.split(" / ") if part not in known if (words := allergy_words(part))
+    ]
+
+
+def allergy_in_a_name(name: str) -> str:
+    """ "Sam (nut allergy)" is how a hurried host writes it down. One word is only a name."""
+    return allergy_words(name) if " " in name.strip() else ""
+
+
 def _holds_an_allergy(text: str) -> bool:
     if not text.strip():
         return False

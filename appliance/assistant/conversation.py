@@ -7,6 +7,7 @@ it up.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from appliance.assistant import (
     answers,
@@ -104,6 +105,14 @@ def _change(turn: Turn) -> None:
         tonight.change(turn)
 
 
+def _on_the_move(act: Callable[[Turn], None], turn: Turn) -> None:
+    """ "Four of us, ten minutes away", from a stranger, is a question about a table."""
+    if turn.meaning.size and tonight.is_a_newcomer(turn):
+        answers.wait_for_a_newcomer(turn)
+    else:
+        act(turn)
+
+
 def _leave(turn: Turn) -> None:
     about_a_booking = bookings.their_bookings(turn) and not turn.meaning.standby
     another_day = turn.meaning.day not in (None, turn.today) and bookings.named_bookings(turn)
@@ -124,6 +133,8 @@ def _other(turn: Turn) -> None:
         if not meaning.size:
             turn.say("greeting")
         answers.wait_for_a_newcomer(turn)
+    elif turn.waiting_party and meaning.size not in (None, turn.waiting_party.size):
+        tonight.already_listed(turn)
     elif meaning.greeting and turn.waiting_party and not turn.thread.unanswered:
         tonight.tell_their_place(turn)
     elif not (turn.sentences or turn.question or turn.wishes) or "?" in turn.own_words:
@@ -137,8 +148,8 @@ _ACTS: dict[Intent, Callable[[Turn], None]] = {
     Intent.HOW_LONG: answers.how_long,
     Intent.BAR: answers.bar,
     Intent.CHANGE: _change,
-    Intent.LATE: tonight.late,
-    Intent.ON_WAY: tonight.coming,
+    Intent.LATE: partial(_on_the_move, tonight.late),
+    Intent.ON_WAY: partial(_on_the_move, tonight.coming),
     Intent.LEAVE: _leave,
     Intent.HOURS: answers.hours,
     Intent.ACCEPT: tonight.bare_yes,

@@ -19,6 +19,7 @@ from broker.phone import spoken
 LINES_FOR_THE_MANAGER = 4
 MAX_QUOTED_CHARACTERS = 300
 ALERT_MINUTES = 180
+MAX_WORDS_OF_A_FOOD = 2
 
 
 def escalate(turn: Turn) -> None:
@@ -56,13 +57,15 @@ def escalate(turn: Turn) -> None:
 def take_allergies(turn: Turn) -> bool:
     """The answer to "any allergies?". Returns whether the message was one."""
     meaning = turn.meaning
-    says_nothing_else = {Intent.OTHER, Intent.ACCEPT}.issuperset(meaning.intents) and not (
-        turn.wishes or meaning.name or "?" in turn.own_words
+    unexplained = {Intent.OTHER, Intent.ACCEPT, *([Intent.ESCALATE] if meaning.unwell else [])}
+    says_nothing_else = unexplained.issuperset(meaning.intents) and not (
+        turn.wishes or meaning.name or meaning.size or meaning.greeting or "?" in turn.own_words
     )
-    has_some = turn.answering is Question.WHICH_ALLERGIES or meaning.reply is Reply.YES
+    is_short = len(turn.own_words.split()) <= MAX_WORDS_OF_A_FOOD and not meaning.reply
+    has_some = turn.answering is Question.WHICH_ALLERGIES or meaning.reply is Reply.YES or is_short
     if meaning.no_allergies or meaning.intents == (Intent.DECLINE,):
         turn.say("no_allergies_noted")
-    elif says_nothing_else and has_some and not meaning.only_a_reply:
+    elif says_nothing_else and has_some and not meaning.only_a_reply and not meaning.topics:
         # Whatever it is, it need not be a food that we have heard of.
         turn.meaning = replace(meaning, intents=(Intent.ESCALATE,), allergy=True, unwell=True)
     elif meaning.intents == (Intent.ACCEPT,) or (

@@ -133,6 +133,8 @@ def _keys_as_words(turn: Turn, digits: str) -> str:
 
 def _talk(turn: Turn, *, keyed: bool) -> Then:
     turn.hear()
+    if keyed and turn.answering is Question.NAME:
+        turn.meaning = Meaning((Intent.JOIN,), name=turn.body)
     meaning = turn.meaning
     was_asked = turn.answering not in (None, Question.ANYTHING_ELSE)
     if not was_asked and _is_only_a_number(meaning) and not turn.party:
@@ -164,7 +166,7 @@ def _talk(turn: Turn, *, keyed: bool) -> Then:
         turn.ask(turn.thread.question)
     elif turn.answering is Question.STANDBY and Intent.DECLINE in meaning:
         return _to_a_person(turn) if not _in_service(turn) else "hang_up"
-    elif turn.meaning.intents == (Intent.THANKS,) or (was_asked and keyed):
+    elif turn.meaning.intents == (Intent.THANKS,) or (turn.answering is not None and keyed):
         return "hang_up"
     elif turn.answering is not None or turn.party:
         turn.ask(Question.ANYTHING_ELSE)

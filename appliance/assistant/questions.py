@@ -79,7 +79,7 @@ def _whether_to_resize(turn: Turn) -> None:
     if Intent.ACCEPT in meaning and meaning.delay_minutes is None:
         tonight.resize_to(turn, meaning.size or asked_about)
         turn.dealt_with(Intent.ACCEPT, Intent.CHANGE, Intent.JOIN)
-    elif meaning.size and meaning.reply is not Reply.NO:
+    elif meaning.size and meaning.reply is not Reply.NO and not meaning.size_in_doubt:
         tonight.resize_to(turn, meaning.size)
         turn.dealt_with(Intent.CHANGE, Intent.JOIN, Intent.OTHER)
     elif meaning.reply or Intent.DECLINE in meaning:

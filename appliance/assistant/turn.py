@@ -135,12 +135,19 @@ class Turn:
     def _keep_their_table(self) -> None:
         """A held table is given up only for a real delay, never for an apology on the way in."""
         meaning, party = self.meaning, self.party
-        if party is None or party.stage not in CALLED_UP or Intent.LATE not in meaning:
+        if party is None or party.stage not in CALLED_UP:
             return
         rules, delay = self.house.site.house, meaning.delay_minutes
-        if meaning.arriving if delay is None else delay <= rules.grace_minutes / 2:
-            intents = (Intent.ON_WAY if each is Intent.LATE else each for each in meaning.intents)
-            self.meaning = replace(meaning, intents=tuple(intents))
+        if delay is None:
+            is_brief = meaning.arriving or not meaning.says_late
+        else:
+            is_brief = delay <= rules.grace_minutes / 2
+        # They would come to find themselves a no-show, which is worse than one place back.
+        outlasts_grace = not meaning.arriving and (delay or 0) >= 2 * rules.grace_minutes
+        if is_brief or outlasts_grace:
+            read, meant = (Intent.LATE, Intent.ON_WAY) if is_brief else (Intent.ON_WAY, Intent.LATE)
+            intents = (meant if each is read else each for each in meaning.intents)
+            self.meaning = replace(meaning, intents=tuple(dict.fromkeys(intents)))
 
     def words(self, key: str, **values: object) -> str:
         name = self.house.site.assistant.name

@@ -1,5 +1,6 @@
 """What staff write in the guest book: edits, and withdrawn consent."""
 
+from appliance.assistant.allergy_words import new_allergy_words
 from appliance.guests import merging
 from appliance.guests.merging import import_guests as import_guests
 from appliance.guests.model import Guest
@@ -8,8 +9,12 @@ from appliance.house import House
 from appliance.outbox.texts import opt_out
 from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.undo import offer_undo
+from appliance.waitlist.model import IN_LINE
+from appliance.waitlist.notes import add_allergy
+from appliance.waitlist.stages import party_with
 from appliance.waitlist.telling import read_mobile
 from broker.messages.guests import GuestEdit, GuestSeen, GuestWithdraw
+from broker.messages.vocabulary import Stage
 
 _EDITABLE = {"name": "name", "vip": "VIP mark", "notes": "notes", "preferred_server": "server"}
 
@@ -20,6 +25,9 @@ rules = Rulebook(merging.rules)
 def edit(house: House, command: GuestEdit) -> None:
     mobile = read_mobile(house, command.mobile)
     guest = house.guests.get(mobile)
+    if party := party_with(house, mobile, *IN_LINE, Stage.SEATED):
+        for words in new_allergy_words(guest.notes, command.notes or ""):
+            add_allergy(house, party, words, by_guest=False)
     given = command.model_dump(include=set(_EDITABLE), exclude_none=True)
     if guest is None:
         if command.seen and command.seen.name:

@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
+from appliance.assistant.allergy_words import allergy_in_a_name, new_allergy_words
 from appliance.floor.sitting import seat
 from appliance.floor.tables import table_named
 from appliance.house import House
-from appliance.reservations.allergies import as_edited
+from appliance.reservations.allergies import as_edited, together
 from appliance.reservations.book import (
     announce,
     enter,
@@ -59,7 +60,14 @@ def put(house: House, command: ReservationPut) -> None:
     }
     if known:
         checked |= as_edited(known, command)
+    elsewhere = [
+        *new_allergy_words(known.notes if known else "", command.notes or ""),
+        *new_allergy_words(known.occasion if known else "", command.occasion or ""),
+        "" if known and known.name == command.name else allergy_in_a_name(command.name),
+    ]
     reservation = enter(house, command.model_copy(update=checked), TYPED)
+    for words in elsewhere:
+        reservation.allergy = together(reservation.allergy, words)
     holds = (each for each in house.reservations if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):
         take_the_place_of(house, reservation, hold)

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from appliance.assistant.allergy_words import allergy_in_a_name
 from appliance.guests.rules import ask_if_it_is_them, meet
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
@@ -64,6 +65,7 @@ def request_standby(house: House, command: StandbyRequest) -> None:
     )
     earlier = requests_of(house, mobile)
     _replace_their_earlier_ones(house, request)
+    request.allergy = together(request.allergy, allergy_in_a_name(request.name))
     house.requests.add(request)
     house.emit(StandbyMoved(request=request.id, stage=request.stage))
     if not command.source.remote:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
 from appliance.floor.fit import fits_a_free_table
 from appliance.floor.sitting import seat
 from appliance.floor.tables import bar_has_room
@@ -88,6 +89,7 @@ def join(
         minutes = 0 if walks_in else automatic_minutes(house, party, quote)
     party.estimate_minutes = quote.estimate if quote else None
     take_preferences(house, party, command, by_guest=command.source.remote)
+    _note_allergies_written_elsewhere(house, party)
     earlier = party_with(house, mobile, Stage.NO_SHOW, Stage.WALKED_AWAY)
     if earlier is not None and earlier.day == party.day and earlier.allergy:
         # They have told us once tonight, and will not think to say it again.
@@ -133,6 +135,12 @@ def closed_to_remote_joins(house: House, wait_minutes: int = 0) -> Diversion | N
     if sum(each.source.remote for each in line(house)) >= house.site.house.max_remote_parties:
         return Diversion.FULL
     return None
+
+
+def _note_allergies_written_elsewhere(house: House, party: Party) -> None:
+    guest = house.guests.get(party.mobile)
+    for noted in (allergy_in_a_name(party.name), allergy_words(guest.notes if guest else "")):
+        add_allergy(house, party, noted, by_guest=False)
 
 
 def _is_first_to_wait(house: House, party: Party) -> bool:
@@ -221,8 +229,9 @@ def _give_place_back(house: House, party: Party, command: PartyJoin) -> None:
             house, party, TextKind.REPLY, body, true_while=IN_LINE, sentences=tuple(sentences)
         )
     # Whoever typed this may not own the number, so it changes nothing. But no allergy is dropped.
-    if command.allergy and command.allergy not in party.allergy:
-        message = f"{party.label} joined again, and gave an allergy: {command.allergy}. Ask them."
+    allergy = command.allergy or allergy_words(command.notes or "")
+    if allergy not in party.allergy:
+        message = f"{party.label} joined again, and gave an allergy: {allergy}. Ask them."
         raise_alert(
             house,
             Audience.HOST,

@@ -46,6 +46,8 @@ class Party(Record):
     accessibility: str = ""
     allergy: str = ""
     allergy_from_guest: str = ""
+    notes_from_guest: str = ""
+    """The part of `notes` that their own page shows them."""
     """Their own words, until staff have edited the note with those in view."""
     marketing: bool = False
     arrival: Arrival = Arrival.ALL_HERE

@@ -1,12 +1,13 @@
 """What we know about a party, and changes to it."""
 
+from appliance.assistant.allergy_words import allergy_in_a_name, new_allergy_words
 from appliance.floor.fit import seats_at
 from appliance.floor.servers import brief_the_server
 from appliance.guests.rules import ask_if_it_is_them, correct_name, meet, record_marketing_consent
 from appliance.house import House
 from appliance.outbox.texts import withdraw_texts
 from appliance.outbox.tickets import keep_the_kitchen_told
-from appliance.reservations.allergies import as_edited
+from appliance.reservations.allergies import as_edited, together
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.undo import offer_undo
@@ -27,6 +28,7 @@ TOO_MUCH_TO_KEEP = "THEY WROTE MORE: read their messages, or ask them"
 _PREFERENCES = tuple(
     name for name in Preferences.model_fields if name not in (*Command.model_fields, "seen_allergy")
 )
+_FREE_TEXT = ("notes", "occasion", "accessibility", "description")
 
 rules = Rulebook()
 
@@ -41,20 +43,23 @@ def take_preferences(house: House, party: Party, given: Preferences, *, by_guest
         for name in _PREFERENCES
         if (value := getattr(given, name)) is not None and value != getattr(party, name)
     }
+    for box in (name for name in _FREE_TEXT if name in changes):
+        for words in new_allergy_words(getattr(party, box), changes[box]):
+            changes["allergy"] = together(changes.get("allergy", party.allergy), words)
     for name, value in changes.items():
         setattr(party, name, value)
     if changes:
         _pass_on(house, party, tuple(changes), by_guest=by_guest)
 
 
-def add_allergy(house: House, party: Party, their_words: str) -> None:
+def add_allergy(house: House, party: Party, their_words: str, *, by_guest: bool = True) -> None:
     """Keep a guest's own words, after any that we already have."""
     their_words = " ".join(their_words.split())
     if their_words not in party.allergy and len(party.allergy) >= MAX_ALLERGY_CHARACTERS:
         their_words = TOO_MUCH_TO_KEEP
     if their_words not in party.allergy:
         party.allergy = " / ".join(filter(None, (party.allergy, their_words)))
-        _pass_on(house, party, ("allergy",), by_guest=True)
+        _pass_on(house, party, ("allergy",), by_guest=by_guest)
 
 
 def resize(house: House, party: Party, size: int) -> int | None:
@@ -102,7 +107,9 @@ def note(house: House, command: PartyNote) -> None:
 def edit(house: House, command: PartyEdit) -> None:
     party = party_for(house, command, *IN_LINE, Stage.SEATED)
     was_called, had_mobile = party.name, party.mobile
-    party.name = command.name or party.name
+    if command.name and command.name != party.name:
+        party.name = command.name
+        add_allergy(house, party, allergy_in_a_name(party.name), by_guest=False)
     party.language = command.language or party.language
     if command.size is not None and command.size != party.size:
         resize(house, party, command.size)

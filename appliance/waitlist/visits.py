@@ -49,6 +49,7 @@ def show(house: House, command: VisitAsk) -> Visit:
         allergy=party.allergy,
         accessibility=party.accessibility,
         occasion=party.occasion,
+        notes=party.notes_from_guest,
         high_chairs=party.high_chairs,
         marketing=party.marketing,
     )
@@ -57,9 +58,12 @@ def show(house: House, command: VisitAsk) -> Visit:
 @rules.on(VisitNote)
 def note(house: House, command: VisitNote) -> None:
     party = party_by_token(house, command.token)
+    party.language = command.language or party.language
     if command.notes is not None:
         # The host writes in the same field, and the guest cannot see what is there.
-        both = " / ".join(dict.fromkeys(filter(None, (*party.notes.split(" / "), command.notes))))
+        theirs, party.notes_from_guest = party.notes_from_guest.split(" / "), command.notes
+        hosts = (part for part in party.notes.split(" / ") if part not in theirs)
+        both = " / ".join(dict.fromkeys(filter(None, (*hosts, command.notes))))
         command = command.model_copy(update={"notes": both[-500:]})
     party.preferences_given |= command.notes is not None
     take_preferences(house, party, command, by_guest=True)

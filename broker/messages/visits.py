@@ -20,6 +20,7 @@ class VisitNote(Preferences):
     traits = GUEST_MOVE
     type: str = "visit.note"
     token: Id
+    language: Language | None = None
 
 
 class VisitOnWay(Command):
@@ -74,5 +75,7 @@ class Visit(Message):
     allergy: str = ""
     accessibility: str = ""
     occasion: str = ""
+    notes: str = ""
+    """Only what the guest wrote there."""
     high_chairs: int = 0
     marketing: bool = False

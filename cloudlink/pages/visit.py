@@ -14,11 +14,11 @@ from broker.messages.vocabulary import Arrival, LeaveReason, Seating, Stage
 from cloudlink.desk import desk
 from cloudlink.pages.forms import MAX_NOTE_CHARACTERS, Form
 from cloudlink.pages.links import count_action, well_formed
-from cloudlink.pages.speech import say
+from cloudlink.pages.speech import chosen_language, say
 
 ON_THE_LIST = (Stage.INQUIRY, Stage.WAITING, Stage.TABLE_READY, Stage.NOTIFIED)
 ACTIONS = ("on_way", "late", "here", "marketing_on", "marketing_off")
-NOTES = ("allergy", "accessibility", "occasion")
+NOTES = ("allergy", "accessibility", "occasion", "notes")
 HIGH_CHAIRS = range(7)
 
 pages = Blueprint("visit", __name__, url_prefix="/v/<token>")
@@ -31,6 +31,9 @@ def visit_of(token: str) -> Visit:
     count_action(token)
     visit = Visit.model_validate(answer.data)
     g.language = visit.language
+    if (chosen := chosen_language()) and chosen != visit.language:
+        # So that their texts, and the links in them, are in that language too.
+        desk().ask(VisitNote(token=token, language=chosen))
     return visit
 
 
@@ -112,7 +115,8 @@ def _as_fields(visit: Visit) -> dict[str, str]:
 
 def _note(form: Form, visit: Visit, token: str) -> VisitNote | None:
     """Only what the guest changed: the page may be older than a note they have since texted."""
-    changes: dict[str, object] = {"notes": form.text("notes")}
+    # Sent even when empty and unchanged, which tells the hub that the form was filled in.
+    changes: dict[str, object] = {"notes": visit.notes}
     changes |= {field: form.text(field) for field in NOTES if form.changed(field)}
     if form.changed("bar_ok"):
         changes["bar_ok"] = form.ticked("bar_ok")

@@ -5,7 +5,10 @@ import re
 from appliance.assistant.understanding.members import GROUPS, HEADS, PAIR, PEOPLE
 from appliance.assistant.understanding.phrases import PHRASES
 
-_WHOSE = r"(?:(?:my|our|his|her|their|the|an?|another|mis?|sus?|una?|el|la|los|nuestr[oa]s?) )"
+_WHOSE = (
+    r"(?:(?:my|our|his|her|their|the|an?|another"
+    r"|otr[oa]|mis?|sus?|una?|el|la|los|nuestr[oa]s?) )"
+)
 _KIN = f"(?:{GROUPS}|{HEADS}|{PEOPLE['companion'].pattern}s?)"
 _SOMEBODY = re.compile(
     rf"(?<!of )(?<!for )(?<!para )(?<!somos )(?<!are )"
@@ -18,8 +21,13 @@ _SOMEBODY = re.compile(
 )
 _SOME = rf"(?:{re.sub(r'[?]P<[a-z]+>', '?:', _SOMEBODY.pattern)})"
 _SEVERAL = rf"(?P<who>{_SOME}(?: (?:and|y) {_SOME})?)"
-_BETWEEN = r"(?: (?:just|actually|also|now|sadly|suddenly|has|have|\w+ sick and|nos|me))*"
-_VERB_FIRST = r"\b(?:(?:ya )?no vienen?|cancel(?:o|aron)|se (?:fue|fueron|bajo)|lost)"
+_BETWEEN = (
+    r"(?: (?:just|actually|also|now|sadly|suddenly|has|have|\w+ sick (?:and|so)|s?hes|nos|me))*"
+)
+_VERB_FIRST = (
+    r"\b(?:no (?:vienen?|puede venir)|cancel(?:o|aron)|se (?:nos |me )?(?:fue|baj|ca|raj)\w*|lost"
+    r"|take(?= \d (?:\w+ )?off)|remove|quit[ae]n?(?: a)?)"
+)
 _AND_NO_MORE = r"(?=\W*$|,| too| to | please| por fav)"
 _WAYS = (
     (re.compile(rf"{_SEVERAL}{_BETWEEN} {PHRASES['drops_out'].pattern}"), -1),
@@ -40,13 +48,24 @@ _WITH_THE_SPEAKER = re.compile(r"\b(?:me|i|yo) (?:and|y) $")
 
 def read_comings_and_goings(words: str) -> int | None:
     """How many more are coming, or below zero how many fewer. Times are already placeholders."""
+    found, sign = _find(words)
+    return sign * sum(map(_heads, _SOMEBODY.finditer(found["who"]))) if found else None
+
+
+def without_comings_and_goings(words: str) -> str:
+    """Those who come or go are not the whole party."""
+    found, _ = _find(words)
+    return f"{words[: found.start()]}_some{words[found.end() :]}" if found else words
+
+
+def _find(words: str) -> tuple[re.Match[str] | None, int]:
     for way, sign in _WAYS:
         found = way.search(words)
         if found is None or _WITH_THE_SPEAKER.search(words[: found.start()]):
             continue
         if sign > 0 or not _NOT_THE_PARTY.match(words, found.end()):
-            return sign * sum(map(_heads, _SOMEBODY.finditer(found["who"])))
-    return None
+            return found, sign
+    return None, 0
 
 
 def _heads(somebody: re.Match[str]) -> int:

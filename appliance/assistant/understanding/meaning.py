@@ -104,6 +104,8 @@ class Meaning:
     """They tell us what the name is, so it replaces one that we have."""
     size_in_doubt: bool = False
     """The number could as well be minutes, as in "we'll be 15"."""
+    says_late: bool = False
+    """In so many words, and not only by the classifier's guess."""
     days: tuple[date, ...] = ()
     """Every day that it names: a weekend is two."""
     topics: frozenset[Topic] = frozenset()

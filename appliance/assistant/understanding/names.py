@@ -20,6 +20,7 @@ from appliance.assistant.understanding.language import ENGLISH, SPANISH
 from appliance.assistant.understanding.language import read_language as read_language
 from appliance.assistant.understanding.lexicon import lexicon
 from appliance.assistant.understanding.plain import plain
+from appliance.assistant.understanding.when import starts_with_a_date
 
 NAME_LISTS = Path(__file__).with_name("names.npz")
 MAX_NAME_WORDS = 4
@@ -32,6 +33,7 @@ _RUN = re.compile(rf"[ :,\"]*((?:(?:mrs?|ms|dr|sra?|st)\. ?)?{_LETTERS}(?: {_LET
 _CLAUSE = re.compile(r"(?:^|(?<=[,.!;:(/\n])|(?<= -)|(?<=\d )|(?<=^join )) *(?=[^\W\d_])")
 _CLAUSE_ENDS = re.compile(r" *(?:$|[,.!;)*/\n-]|[^\w\s?'])| (?:please|pls|thanks|por ?fa|gracias)")
 _CALLED_OUT = re.compile(r",? (?:party|family|group)\b| ?x ?\d| here\b| speaking\b")
+_DENIED = re.compile(r"(?:\bno (?:soy|es|me llamo)|\bnot|n'?t) $")
 _LEAD_IN = re.compile(rf"(?:\W*{_AROUND['lead_in'].pattern}(?!['-]))*\W*")
 
 
@@ -57,12 +59,16 @@ def read_name(text: str, *, asked: bool) -> str | None:
 
 def find_name(text: str, *, asked: bool) -> Name | None:
     folded = fold(text)
+    if asked and _is_one_known_name(folded.strip(" .!")):
+        return Name(text.strip(" .!").title(), 0, len(text), True)
     corrects = bool(_AROUND["correction"].search(folded))
     for start, is_enough, insisted in _places(folded, asked=asked):
         span = _name_at(folded, start)
         if span is None:
             continue
         typed = text[span[0] : span[1]]
+        if starts_with_a_date(folded[span[0] :]) or _DENIED.search(folded[: span[0]]):
+            continue
         words = [_about(word, shouted=text.isupper()) for word in typed.split()]
         if is_enough(words, folded[span[1] :]):
             name = typed.title() if typed.islower() or typed.isupper() else typed
@@ -92,11 +98,17 @@ def _places(folded: str, *, asked: bool) -> Iterator[tuple[int, _Evidence, bool]
         yield 0, _is_all_known, True  # "Al" and "Mio" are lead-ins too.
         yield lead_in.end(), _is_an_answer, True
     for found in _AROUND["introduced"].finditer(folded):
-        is_weak = found[0] in ("for", "for the", "para", "as", "como", "put", "add")
+        is_weak = found[0] in ("for", "for the", "para", "as", "como", "put", "add", "es")
         yield found.end(), _is_spoken_of if is_weak and not asked else _is_introduced, asked
     for found in _CLAUSE.finditer(folded):
         follows = re.search(r"\d|\b(?:of|for|para|somos|wrong|mal) \w+", folded[: found.start()])
         yield found.end(), _stands_after if follows else _stands_first, asked
+
+
+def _is_one_known_name(answer: str) -> bool:
+    """Such as Do, Al or Mesa, which anywhere else would be words."""
+    is_known = answer.isalpha() and fingerprint(answer) in _lists()[0]
+    return is_known and answer not in ("hi", "yo", "me", "si", "ok", "no", "ya", "na", "um", "eh")
 
 
 def _is_stated(words: list[_Word], rest: str) -> bool:
@@ -136,7 +148,7 @@ def _stands_first(words: list[_Word], rest: str) -> bool:
     """Every sentence starts with a capital, so here one shows nothing."""
     if all(word.known for word in words) or (words[0].known and words[-1].capital):
         return bool(_CALLED_OUT.match(rest)) or rest == "*" or _gives_a_size(rest, words)
-    called_out = re.match(r",? party of\b| ?x ?\d|, ?\d\d?\b(?! ?min)", rest)
+    called_out = re.match(r",? party of\b| ?x ?\d|\*$", rest)
     return bool(called_out) and all(word.capital or not word.everyday for word in words)
 
 

@@ -14,6 +14,7 @@ from appliance.assistant.understanding import (
     sizes,
     when,
 )
+from appliance.assistant.understanding.comings_and_goings import without_comings_and_goings
 from appliance.assistant.understanding.intents import Classify, read_intents
 from appliance.assistant.understanding.language import read_language
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Topic
@@ -95,7 +96,7 @@ def understand(
     allergy |= after_an_allergy and says("adds_to_an_allergy", words)
     unwell = allergy or safety.mentions_medical(everything)
     facts = replace(
-        _facts(name, words, asked, unwell=unwell),
+        _facts(name, words, asked, unwell=unwell, listed=listed),
         day=when.read_day(words, today, month_first=month_first) if today else None,
         allergy=allergy,
         unwell=unwell,
@@ -124,11 +125,22 @@ def _offers_a_name(text: str, asked: Asked | None) -> bool:
     return asked is Asked.SIZE and is_short and replies.read_reply(plain(text)) is None
 
 
-def _facts(name: Name | None, words: str, asked: Asked | None, *, unwell: bool) -> Meaning:
+def _size(countable: str, *, asked: bool, listed: bool) -> int | None:
+    if not listed or (asked and re.fullmatch(r"\W*\d+\W*", countable)):
+        return sizes.read_size(countable, asked=asked)
+    rest = without_comings_and_goings(countable)
+    # "My wife and son are parking" leaves out the one who is writing, so it is not the party.
+    counts_everybody = re.search(r"\d|\b(?:me|i|myself|yo|both|alone|sol[oa]|pair|couple)\b", rest)
+    return sizes.read_size(rest, asked=asked) if counts_everybody or asked else None
+
+
+def _facts(
+    name: Name | None, words: str, asked: Asked | None, *, unwell: bool, listed: bool
+) -> Meaning:
     countable = when.without_times(words)
     if unwell:
         countable = _THE_ONE_AFFECTED.sub("", countable)
-    size = sizes.read_size(countable, asked=asked is Asked.SIZE)
+    size = _size(countable, asked=asked is Asked.SIZE, listed=listed)
     if asked in (Asked.DAY, Asked.TIME) and not re.search(r"people|of us|party|personas", words):
         size = None
     bar_ok = cues.bar_will_do(words)

@@ -5,6 +5,8 @@ import re
 from appliance.assistant.understanding.lexicon import lexicon
 from appliance.assistant.understanding.meaning import Reply
 
+MAX_WORDS_OF_A_NO = 5
+
 _WORDS = lexicon("replies")
 _FILLERS = re.compile(rf"(?:\W*{_WORDS['filler'].pattern}(?=\W+\w))*\W*")
 _YEAH_NO = re.compile(r"(?:yeah?|ok|bueno)\W+(?=n(?:o|ah|ope)\b(?! problem| worries| hay| rush))")
@@ -41,7 +43,9 @@ def takes_the_bar(words: str) -> bool | None:
 
 def has_no_allergies(words: str) -> bool:
     """The answer to "any allergies?", once no allergy has been found in it."""
-    return read_reply(words) is Reply.NO or bool(_WORDS["no_allergies"].search(words))
+    first = re.split(r"[,.!;]", words)[0]
+    says_none = read_reply(first) is Reply.NO or _WORDS["no_allergies"].search(first)
+    return bool(says_none) and len(first.split()) <= MAX_WORDS_OF_A_NO
 
 
 def means_to_stay(words: str) -> bool:

@@ -5,7 +5,7 @@ guess that would cost somebody their place has to be borne out by the words.
 import re
 from dataclasses import replace
 
-from appliance.assistant.understanding import replies
+from appliance.assistant.understanding import keywords, replies
 from appliance.assistant.understanding.labels import has_a_cue
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Reply
 from appliance.assistant.understanding.phrases import PHRASES, says
@@ -24,11 +24,18 @@ def settle(meaning: Meaning, words: str, *, asked: Asked | None, listed: bool) -
     meaning = _questions(meaning, words)
     meaning = _their_place(meaning, words) if listed else _a_newcomer(meaning, words, asked)
     meaning = _leaving(meaning, words)
+    if says("delayed", words) or says("lets_others_go", words):
+        meaning = replace(meaning, says_late=True)
     if asked is Asked.LEAVE:
         return _asked_whether_to_leave(meaning, words)
     if asked is Asked.ALLERGIES and not meaning.unwell and replies.has_no_allergies(words):
         rest = meaning.without(*_YES_OR_NO, *_unless_cued(words, Intent.ESCALATE, Intent.LEAVE))
         return _with(replace(rest, no_allergies=True), *([] if rest.intents else [Intent.DECLINE]))
+    if asked is Asked.YES_OR_NO and says("hesitates", words) and meaning.reply is not Reply.YES:
+        return _with(meaning, Intent.THANKS, instead_of=_YES_OR_NO)
+    if asked is Asked.BAR and meaning.bar_ok is not None and not meaning.reply:
+        rest = meaning.without(*_guesses(meaning, words), Intent.THANKS)
+        return replace(rest, intents=rest.intents or (Intent.OTHER,))
     if asked in (Asked.YES_OR_NO, Asked.BAR) and meaning.reply:
         return _answered(meaning, words)
     return meaning
@@ -52,6 +59,12 @@ def _guesses(meaning: Meaning, words: str) -> tuple[Intent, ...]:
 
 
 def _questions(meaning: Meaning, words: str) -> Meaning:
+    if meaning.unwell and Intent.STOP in meaning and not keywords.opts_out(words):
+        meaning = meaning.without(Intent.STOP)  # "It won't stop bleeding."
+    if says("complains", words):
+        meaning = _with(
+            meaning, Intent.ESCALATE, instead_of=(*_YES_OR_NO, *_guesses(meaning, words))
+        )
     if says("asks_the_hours", words) and Intent.ESCALATE not in meaning:
         meaning = _with(meaning, Intent.HOURS, instead_of=_guesses(meaning, words))
     if says("asks_the_wait", words) and Intent.HOW_LONG not in meaning:
@@ -61,6 +74,12 @@ def _questions(meaning: Meaning, words: str) -> Meaning:
 
 def _a_newcomer(meaning: Meaning, words: str, asked: Asked | None) -> Meaning:
     """ "We're driving over, can you add three?" is neither on the way nor a change."""
+    if Intent.JOIN in meaning and says("speaks_of_the_wait", words):
+        only_asks = () if says("wants_a_place", words) else (Intent.JOIN,)
+        return _with(meaning, Intent.HOW_LONG, instead_of=only_asks)
+    is_small_talk = {*_FILLERS, *_YES_OR_NO}.issuperset(meaning.intents)
+    if meaning.size and asked is None and is_small_talk:
+        meaning = replace(meaning, intents=(Intent.OTHER,))
     if not says("wants_a_place", words) or says("has_a_place", words) or Intent.STOP in meaning:
         return meaning
     complains = Intent.ESCALATE in meaning and not meaning.unwell
@@ -82,7 +101,13 @@ def _their_place(meaning: Meaning, words: str) -> Meaning:
         dropped = () if all_going else (Intent.LEAVE,)
         instead_of = (*dropped, Intent.JOIN, *_guesses(meaning, words))
         meaning = _with(meaning, Intent.CHANGE, instead_of=instead_of)
-    if says("delayed", words) and not {Intent.ON_WAY, Intent.LEAVE} & set(meaning.intents):
+    if Intent.LATE in meaning and says("on_time", words):
+        return _with(meaning, Intent.ON_WAY, instead_of=(Intent.LATE,))
+    if (
+        says("delayed", words)
+        and not says("on_time", words)
+        and not {Intent.ON_WAY, Intent.LEAVE} & set(meaning.intents)
+    ):
         wondering = re.search(r"\b(?:if|you|kitchen|si)\b|\?", words)
         meaning = meaning if wondering else _with(meaning, Intent.LATE)
     return meaning
@@ -97,22 +122,27 @@ def _leaving(meaning: Meaning, words: str) -> Meaning:
         return replace(_with(meaning, Intent.LEAVE, instead_of=others), sure=False)
     if Intent.LEAVE in meaning and meaning.sure:
         asks = "?" in words and not re.search(r"\b(?:can|could|would|pueden?s?|podrian?)\b", words)
-        hedged = says("might_stay", words) and not (outright and not says("on_condition", words))
-        if hedged or (asks and not outright) or (meaning.size_difference and not outright):
-            return replace(meaning, sure=False)
+        hedged = says("on_condition" if outright else "might_stay", words) or says("staying", words)
+        said_so = outright or (says("gone", words) and not (asks or meaning.size_difference))
+        return replace(meaning, sure=bool(said_so) and not hedged)
     return meaning
 
 
 def _asked_whether_to_leave(meaning: Meaning, words: str) -> Meaning:
     """Only a yes that cannot be anything else gives up a place."""
     wants_to = Intent.LEAVE in meaning and has_a_cue("leave", words)
-    stays = replies.means_to_stay(words) and not (wants_to and meaning.sure)
+    confirms = (
+        wants_to
+        and meaning.reply is Reply.YES
+        and not says("on_condition", words.removeprefix("si"))
+    )
+    stays = replies.means_to_stay(words) and (says("staying", words) or not confirms)
     rest = meaning.without(*_YES_OR_NO, Intent.LEAVE, *_guesses(meaning, words))
     if wants_to and meaning.sure and (meaning.reply is not Reply.NO or says("leaving", words)):
         return meaning.without(*_YES_OR_NO)
     if meaning.reply is Reply.NO or stays:
         return _with(rest, Intent.DECLINE)
-    if meaning.reply is Reply.YES and "?" not in words and (meaning.only_a_reply or wants_to):
+    if meaning.reply is Reply.YES and "?" not in words and (meaning.only_a_reply or confirms):
         return _with(replace(rest, sure=True), Intent.ACCEPT)
     if meaning.reply is Reply.YES:
         return _with(replace(rest, sure=False), Intent.LEAVE)

@@ -52,6 +52,7 @@ _LIKELY_WAYS = (
     # "make it 4", "from 2 to 4", "4 now", "actually 4", "not 2, 4"
     r"\b(?:make (?:it|that|us)|meant?|(?:up|down|back) to|(?:chang|updat|increas|reduc|bump|drop"
     rf"|grown|grew|amend|switch|shr[ua]nk|adjust|cambi)\w*(?: \w+){{0,18}}? (?:to|a)"
+    rf"|pon(?:ga|e|le|nos|me)\w*|que sean|sean|mejor"
     rf"|(?:size|party|group|count) (?:went|has gone) to) {_ABOUT_N}",
     rf"\b(?:from|de) \d\d?(?: {HEADS})? (?:to|a) {_N}",
     rf"{_N}(?: tonight)?,? (?:now|instead|not \d|rather than|seated|to be seated|of use\b"
@@ -84,7 +85,7 @@ _TAKEN_BACK = re.compile(
 )
 _CORRECTION = re.compile(
     r"\b(?:now|actually|instead|meant?|make (?:it|that)|chang\w+|updat\w+|but|to|ahora|pero|can"
-    r"|said|wait|sorry|oops)\b"
+    r"|said|wait|sorry|oops|so|total|mejor|digo|perdon)\b"
 )
 # "2 of us are parking" is not a party of two.
 _ONLY_SOME = re.compile(
@@ -94,7 +95,8 @@ _ONLY_SOME = re.compile(
     r"| [gd]f\b"
     r"|(?<=\b1) of (?:them|the|my|our|those)\b| of (?:my|our|them) \w* ?(?:is|are|has|have|kids)\b"
     rf"|(?: (?:of us|de nosotros|{HEADS}))?(?: just)? {PHRASES['drops_out'].pattern}"
-    r"| (?:personas? |de nosotros )?(?:es|son|tienen?|llegan?|estan?|no pueden?) (?!para|en total)"
+    r"|(?:(?<=\b1)(?: persona)?| de nosotros) (?:es|son|tienen?|llegan?|estan?|no pueden?)"
+    r" (?!para|en total|noche|tarde|bien)"
     r"|(?<=\b1) (?:of us|going"
     r"|(?:person|guest|diner) (?:has|is(?! coming)|with|who|needs|uses|\w+ies)\b)"
 )
@@ -183,5 +185,7 @@ def _stated(words: str, asked: bool) -> Iterator[Mention]:
             yield Mention(size, LIKELY, said.end() - 1, said.end())
     if asked and re.fullmatch(r"(?:just )?(?:a couple|me and (?:her|him)|too?|both)\W*", words):
         yield Mention(2, LIKELY, 0, len(words))
+    if asked and re.fullmatch(r"fore?\W*", words):  # As speech is transcribed.
+        yield Mention(4, LIKELY, 0, len(words))
     if asked and re.fullmatch(r"(?:its |for )?(?:me|myself|alone|solo|yo)\W*", words):
         yield Mention(1, LIKELY, 0, len(words))

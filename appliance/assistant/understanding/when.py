@@ -129,6 +129,11 @@ def read_days(words: str, today: date, *, month_first: bool) -> tuple[date, ...]
     return tuple(sorted(days))
 
 
+def starts_with_a_date(words: str) -> bool:
+    """As "April 5" does, and "April, party of 5" does not."""
+    return bool(_MONTH_DAY.match(words))
+
+
 def read_minutes(words: str) -> int | None:
     """The longest while that a message names, as in "5 min late" or "about 15 behind"."""
     if re.search(r"\b(?:hours?|hrs?|horas?)\b", words):

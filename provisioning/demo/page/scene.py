@@ -29,7 +29,7 @@ def scene(rig: Rig, board: StaffBoard, mobile: str) -> Json:
         "links": {"staff": rig.stack.web_url, "guest": rig.guest_url},
         "staff": [{"name": n, "role": role, "pin": pin} for n, role, pin in restaurant.STAFF],
         "mobile": mobile,
-        "guests": _guests(board),
+        "guests": _guests(board, list(rig.twilio.account.phones)),
         "texts": [
             {"body": text.body, "mine": text.direction == "inbound"}
             for text in rig.twilio.conversation(mobile)
@@ -46,13 +46,17 @@ def scene(rig: Rig, board: StaffBoard, mobile: str) -> Json:
     }
 
 
-def _guests(board: StaffBoard) -> list[Json]:
+def _guests(board: StaffBoard, texted: list[str]) -> list[Json]:
     phones = {restaurant.VISITOR_MOBILE: "A new guest"}
     for party in (*board.queue, *board.seated, *board.finished):
         if party.mobile:
             phones.setdefault(party.mobile, f"{party.name} · {party.stage.replace('_', ' ')}")
     for name, mobile in restaurant.ON_STANDBY.items():
         phones.setdefault(mobile, f"{name} · standby")
+    for request in board.standby.requests:
+        phones.setdefault(request.mobile, f"{request.name} · standby")
+    for mobile in texted:
+        phones.setdefault(mobile, mobile)
     return [{"mobile": mobile, "label": label} for mobile, label in phones.items()]
 
 

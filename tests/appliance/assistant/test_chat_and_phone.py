@@ -64,7 +64,9 @@ def test_staff_answer_a_visitor_in_their_chat(busy):
 
 
 def test_a_caller_joins_by_speech_and_the_allergy_reaches_the_kitchen(busy):
-    reply = call(busy, "Two.", "Yes.", "It's Maria.", "My daughter is allergic to eggs.")
+    reply = call(
+        busy, "Two.", "Yes.", "It's Maria.", "My daughter is allergic to eggs.", "No, thanks."
+    )
     assert reply["then"] == "hang_up"
 
     party = party_with(busy.house, CALLER)

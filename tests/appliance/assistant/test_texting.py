@@ -231,7 +231,7 @@ def test_an_escalation_gets_one_line_and_the_rest_is_still_done(busy):
     assert "one is coeliac" in busy.texts("+13125550999", "alert")[-1].body
 
 
-def test_a_flagged_thread_gets_only_the_ready_text_until_a_person_clears_it(busy):
+def test_a_flagged_thread_gets_nothing_unprompted_until_a_person_clears_it(busy):
     ortega = busy.join("Ortega", quote_minutes=10)
     busy.text(ortega, "this is ridiculous, get me the manager")
     busy.text(ortega, "this is unacceptable")
@@ -239,8 +239,8 @@ def test_a_flagged_thread_gets_only_the_ready_text_until_a_person_clears_it(busy
     busy.wait(minutes=11)
     busy.release("1")
     busy.ready(ortega, "1")
-    assert busy.kinds_sent(ortega) == ["confirmation", "reply", "ready"]
-    assert busy.board().threads[0].unanswered
+    assert busy.kinds_sent(ortega) == ["confirmation", "reply", "reply", "ready"]
+    assert "number 1 in line" in busy.texts(ortega, "reply")[-1].body
 
     busy.do("thread.flag", thread=busy.mobile(ortega), flagged=False)
 
