@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from appliance.assistant import answers, bookings, collecting, escalation, standby, tonight
 from appliance.assistant.model import GIVING_UP, Draft, Question
+from appliance.assistant.threads import GUEST
 from appliance.assistant.turn import Turn
-from appliance.assistant.understanding.meaning import Intent, Reply
+from appliance.assistant.understanding.meaning import Intent, Meaning, Reply
+from appliance.waitlist.telling import plain_name
 
 _YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 
@@ -14,6 +16,8 @@ def take_answer(turn: Turn) -> None:
     question, thread = turn.answering, turn.thread
     if question is None:
         return
+    if question is Question.NAME and not turn.meaning.name:
+        _hear_a_word_as_a_name(turn)
     if question in GIVING_UP:
         _whether_to_give_up(turn, question)
     elif turn.meaning.intents == (Intent.THANKS,) and not turn.meaning.name:
@@ -24,6 +28,18 @@ def take_answer(turn: Turn) -> None:
     else:
         thread.question = None
         _ANSWERS.get(question, lambda turn: None)(turn)
+
+
+def _hear_a_word_as_a_name(turn: Turn) -> None:
+    """Ty, Do and Sunday are names. One word is asked about again, and believed the second time."""
+    word = turn.own_words.strip(" .!")
+    if not word.isalpha() or turn.meaning.keyword or turn.meaning.reply or turn.meaning.unwell:
+        return
+    said = [line.body for line in turn.thread.lines if line.kind == GUEST]
+    if said[-2:-1] == [turn.body] and plain_name(word):
+        turn.meaning = Meaning((Intent.JOIN,), name=word.title(), name_insisted=True)
+    elif turn.meaning.intents == (Intent.THANKS,):
+        turn.meaning = replace(turn.meaning, intents=(Intent.OTHER,))
 
 
 def _whether_to_give_up(turn: Turn, question: Question) -> None:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from appliance.assistant.understanding import keywords, replies
+from appliance.assistant.understanding.comings_and_goings import read_comings_and_goings
 from appliance.assistant.understanding.labels import has_a_cue
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Reply
 from appliance.assistant.understanding.phrases import PHRASES, says
@@ -94,7 +95,8 @@ def _a_newcomer(meaning: Meaning, words: str, asked: Asked | None) -> Meaning:
 
 def _their_place(meaning: Meaning, words: str) -> Meaning:
     all_going = says("leaving", words) or _ALL_OF_US.search(words)
-    if meaning.size_difference and not all_going and Intent.LATE not in meaning:
+    some_come_or_go = meaning.size_difference or (meaning.size and read_comings_and_goings(words))
+    if some_come_or_go and not all_going and Intent.LATE not in meaning:
         instead_of = (Intent.LEAVE, Intent.JOIN, Intent.ON_WAY, *_guesses(meaning, words))
         meaning = _with(meaning, Intent.CHANGE, instead_of=instead_of)
     elif meaning.size and Intent.CHANGE not in meaning and says("new_size", words):

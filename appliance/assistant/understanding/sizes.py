@@ -68,7 +68,7 @@ _LIKELY_WAYS = (
     rf"^(?:join|add|unirme)\b[a-z ,-]{{0,30}}{_N}|^[a-z]+ x ?(\d\d?)\b",
     rf"\b(?:put (?:us|me) down|add us|table)(?: please)?[.,] {_N}(?:$|[.,])",
     rf"^(?:[a-z]+, )?{_N}(?: please)?, (?:name|under|(?:put|add) (?:us|me)\b)",
-    rf"\b(?:tag(?:ging)? along|joining(?: us)?|coming too), {_N}$",
+    rf"\b(?:tag(?:ging)? along|joining(?: us)?|coming too|_some), {_N}$",
     # "Garcia - 5", "Garcia (5)"
     rf"^(?!.*{PEOPLE['not_a_name'].pattern})[a-z]+(?: [a-z]+)?(?: - | ?\(){_N}\)?$",
 )
