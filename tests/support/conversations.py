@@ -67,9 +67,15 @@ NEWS = {
     "standby_won": ["standby_won"],
 }
 STAGES = {
-    **{"inquiry": "none", "table_ready": "called", "notified": "called", "walked_away": "left"},
-    **{"on_standby": "standby", "space_offered": "standby", "expired": "standby_left"},
-    **{"converted": "standby_won", "cancelled": "booking_cancelled"},
+    "inquiry": "none",
+    "table_ready": "called",
+    "notified": "called",
+    "walked_away": "left",
+    "on_standby": "standby",
+    "space_offered": "standby",
+    "expired": "standby_left",
+    "converted": "standby_won",
+    "cancelled": "booking_cancelled",
 }
 HOLDS_A_PLACE = ("waiting", "called", "seated", "booked", "standby", "standby_won")
 GAVE_IT_UP = ("left", "no_show", "booking_cancelled", "standby_left")
@@ -259,7 +265,9 @@ class Guest:
         if missing or (stems == [] and note):
             faults.append(f"allergy is {note!r}, not {stems}")
         faults += [
-            f"not told: {news}" for news in expect.get("told", ()) if not self._was_told(news, record)
+            f"not told: {news}"
+            for news in expect.get("told", ())
+            if not self._was_told(news, record)
         ]
         lost_a_place = (expect["stage"] in HOLDS_A_PLACE and stage in GAVE_IT_UP) or (
             expect["stage"] == "called" and stage == "waiting"

@@ -80,8 +80,9 @@ _PATTERNS = [
 _BOTH = re.compile(r"\b(?:both of us|for a couple(?! of| more| _| min| hour)|los 2|a pair)\b")
 _TAKEN_BACK = re.compile(
     r"(?:\b(?:not|instead of|rather than|from|no longer|originally|didnt say|en vez de|en lugar de"
-    r"|eramos|cant make|free needed|behind|ahead of)|\bno(?= somos))"
-    r" (?:(?:a|the|that|party of|table for|for|somos|be) )*$"
+    r"|eramos|cant make|free needed|behind|ahead of)"
+    r"|\bno(?= somos| seremos| vamos a ser))"
+    r" (?:(?:a|the|that|party of|table for|for|somos|seremos|vamos a ser|be) )*$"
 )
 _CORRECTION = re.compile(
     r"\b(?:now|actually|instead|meant?|make (?:it|that)|chang\w+|updat\w+|but|to|ahora|pero|can"

@@ -131,7 +131,7 @@ def read_days(words: str, today: date, *, month_first: bool) -> tuple[date, ...]
 
 def starts_with_a_date(words: str) -> bool:
     """As "April 5" does, and "April, party of 5" does not."""
-    return bool(_MONTH_DAY.match(words))
+    return bool(_MONTH_DAY.match(re.sub(r"^(?:sun|sat|mon),? ", "", words)))
 
 
 def read_minutes(words: str) -> int | None:
