@@ -42,6 +42,7 @@ class DateReader:
     def __init__(self, cells: Iterable[str], today: date, order: DateOrder | None = None) -> None:
         self._today = today
         self._order = order or _order_shown_by(cells)
+        self._spelled_days: dict[str, date] = {}
 
     def day(self, cell: str) -> date:
         """The date in a cell; ValueError names the cause."""
@@ -57,7 +58,11 @@ class DateReader:
                 "choose the date order, or write it as YYYY-MM-DD"
             )
         try:
-            return self._numeric(numeric) if numeric else self._spelled(text)
+            if numeric:
+                return self._numeric(numeric)
+            if text not in self._spelled_days:
+                self._spelled_days[text] = self._spelled(text)
+            return self._spelled_days[text]
         except (ValueError, OverflowError):
             raise ValueError(f"{shown(text)} is not a date") from None
 

@@ -59,6 +59,8 @@ def joined(values: Iterable[str], between: str = " / ") -> str:
 
 
 def full_name(name: str, given: str, family: str) -> str:
+    if not (given or family):
+        return name
     if name and set(plain(given or family).split()) <= set(plain(name).split()):
         return name
     # Beside only one of those two, a column "Name" holds the other half.

@@ -69,13 +69,13 @@ def stop_feed() -> ResponseReturnValue:
 
 @blueprint.get("/<token>")
 @requires(Role.MANAGER)
-def preview(token: str) -> str:
+def preview(token: str) -> ResponseReturnValue:
     pending = pending_imports().get(token)
     page = {"pending": pending, "back": _CAME_FROM[pending.subject]}
     if pending.outcome:
         return render_template("imports/done.html", **page)
     try:
-        found = examine(pending)
+        found, pending.first_look = pending.first_look or examine(pending), None
     except UnreadableFileError as error:
         raise Refused(f"Nothing was imported: {error}.") from None
     offered = meanings(pending, found.survey)
@@ -92,8 +92,8 @@ def choose(token: str) -> ResponseReturnValue:
         pending.replaces = tuple(request.form.getlist("replaces"))
     else:
         pending.layout, pending.date_order = _posted_layout(), None
-    pending.revision += 1
-    return redirect(request.path)
+    pending.revision, pending.first_look = pending.revision + 1, None
+    return preview(token)
 
 
 @blueprint.post("/<token>/confirm")
@@ -124,7 +124,7 @@ def confirm(token: str) -> ResponseReturnValue:
     # The hub knows an action by its sender's account and its command's id.
     pending.actions = [f"{Kind.WEB}/{answer.id}" for answer in answers]
     pending.problems = found.problems[:MAX_LINES_SHOWN]
-    pending.data, pending.at = b"", office().clock()
+    pending.data, pending.first_look, pending.at = b"", None, office().clock()
     return redirect(url_for(".preview", token=token))
 
 
@@ -158,7 +158,7 @@ def discard(token: str) -> ResponseReturnValue:
 
 def _begin(pending: Pending) -> ResponseReturnValue:
     try:
-        examine(pending)
+        pending.first_look = examine(pending)
     except UnreadableFileError as error:
         raise Refused(f"Nothing was imported: {error}.") from None
     return redirect(url_for("imports.preview", token=pending_imports().add(pending)))

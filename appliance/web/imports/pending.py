@@ -4,13 +4,16 @@ import secrets
 import threading
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from flask import abort, current_app
 
 from appliance.shift.undo import UNDO_LASTS
 from appliance.web.office import me, office
 from broker.settings.layouts import DateOrder, Layout
+
+if TYPE_CHECKING:
+    from appliance.web.imports.findings import Findings
 
 MAX_PENDING = 4
 
@@ -31,6 +34,8 @@ class Pending:
     replaces: tuple[str, ...] = ()
     revision: int = 0
     """Rises with each choice, so that only what was last shown can be confirmed."""
+    first_look: "Findings | None" = field(default=None, repr=False)
+    """From the upload to the page that follows it, so that a long file is not read twice."""
     outcome: str = ""
     """Set once it is done."""
     problems: list[str] = field(default_factory=list)

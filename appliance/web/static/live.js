@@ -6,6 +6,7 @@ import { beingTouched, changeGently } from "./steady.js";
 const POLL_MS = 1000;
 const POLL_PATIENCE_MS = 4000;
 const FORM_PATIENCE_MS = 20000;
+const SLOW_FORM_PATIENCE_MS = 300000; // One that has a long file read.
 const NOT_SENT = "No connection, so this may not have been saved. Trying again is safe: it will count once.";
 
 const page = document.getElementById("page");
@@ -111,7 +112,7 @@ function pointAt(form, name, reason) {
 
 async function send(form, body) {
   const address = form.getAttribute("action") ?? here();
-  const reply = await call(address, { method: "POST", body }, FORM_PATIENCE_MS);
+  const reply = await call(address, { method: "POST", body }, "slow" in form.dataset ? SLOW_FORM_PATIENCE_MS : FORM_PATIENCE_MS);
   if (reply.question) {
     body.set("sure", "true");
     return confirm(reply.reason) && send(form, body);
