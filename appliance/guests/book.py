@@ -25,9 +25,6 @@ rules = Rulebook(merging.rules)
 def edit(house: House, command: GuestEdit) -> None:
     mobile = read_mobile(house, command.mobile)
     guest = house.guests.get(mobile)
-    if party := party_with(house, mobile, *IN_LINE, Stage.SEATED):
-        for words in new_allergy_words(guest.notes, command.notes or ""):
-            add_allergy(house, party, words, by_guest=False)
     given = command.model_dump(include=set(_EDITABLE), exclude_none=True)
     if guest is None:
         if command.seen and command.seen.name:
@@ -40,6 +37,9 @@ def edit(house: House, command: GuestEdit) -> None:
         if command.seen.name is None:
             ask_if_it_is_them(house, mobile, given.pop("name", guest.name))
         given = _their_own_changes(house, guest, command.seen, given)
+    if party := party_with(house, mobile, *IN_LINE, Stage.SEATED):
+        for words in new_allergy_words(guest.notes, given.get("notes", "")):
+            add_allergy(house, party, words, by_guest=False)
     for name, value in given.items():
         setattr(guest, name, value)
     offer_undo(house, f"Edited {guest.name} in the guest book", about=mobile)

@@ -206,9 +206,7 @@ def _could_be_a_name(word: str) -> bool:
         return "-" in word and _about(word, shouted=False).known
     if word.endswith(("'s", "'d", "'ll", "'re", "n't")) or word == "y'all":
         return False
-    return _about(word, shouted=False).known or not (
-        safety.mentions_allergy(first) or safety.mentions_medical(first)
-    )
+    return _about(word, shouted=False).known or not safety.is_about_health(first)
 
 
 def _about(word: str, *, shouted: bool) -> _Word:

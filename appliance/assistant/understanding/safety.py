@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 
 from appliance.assistant.understanding.lexicon import lexicon
 
@@ -44,6 +45,7 @@ _OFTEN_MISSPELT = (
     *("coeliac", "intolerant", "shellfish", "peanuts"),
 )
 _NEAR_ENOUGH = 0.82
+WORDS_REMEMBERED = 1024
 
 
 def denies_allergies(words: str) -> bool:
@@ -64,6 +66,11 @@ def mentions_allergy(words: str) -> bool:
 def mentions_medical(words: str) -> bool:
     words = _DENIED.sub("", words)
     return any(pattern.search(words) for pattern in _MEDICAL)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def is_about_health(word: str) -> bool:
+    return mentions_allergy(word) or mentions_medical(word)
 
 
 def is_a_safety_word(word: str) -> bool:
