@@ -32,6 +32,7 @@ from tests.simulation.people import (
     text_the_restaurant,
 )
 from tests.simulation.promises import Promises
+from tests.simulation.spare import MoveToTheSpare
 from tests.simulation.world import Network, World
 from tests.support.evening import FRIDAY_AT_SEVEN, ROOM, site_text, table
 
@@ -77,6 +78,7 @@ class Night:
         self._about_every(200, lambda: press_a_button(world, stand, self.pager.handheld))
         self._about_every(150, lambda: text_the_restaurant(world, stand, self.carrier))
         self._about_every(300, self._break_something)
+        self.move = MoveToTheSpare(self, folder, SERVICE_SECONDS)
         self._about_every(5400, lambda: flood(world, self.carrier))
         if world.strikes("manager's phone answers by itself", 0.5):
             self.carrier.auto_replies[MANAGER] = world.random.choice(AUTO_REPLIES)
