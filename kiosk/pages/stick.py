@@ -69,7 +69,7 @@ class StickPage(InnerPage):
             if stick.holds != Holds.OUR_COPY:
                 about = "It can hold all that a spare Pi needs to take over, a minute old at most."
                 facts.append(Line(stick.name, stick.description, about))
-        return SheetView(self.bar("USB stick"), tuple(facts), (*choices, (GAP,), (GAP,))[:3])
+        return SheetView(self.bar("USB stick"), tuple(facts), tuple(choices))
 
 
 class _DigitsForm(InnerPage):
@@ -144,13 +144,15 @@ class CodePage(Page):
     def view(self) -> SheetView:
         stand = self.stand
         facts = (
-            Line("code", spaced(self._code), "Without this, nobody can read the stick.", "note"),
+            Line("code", "Without this code nobody can read the stick", "", "note", Tone.WARN),
             Line("keep", "Fetch the slip from the printer", "Lock it up, away from the stand."),
             Line("fade", "Write the code down too", "A slip fades, and this is not shown again."),
         )
         again = stand.button("Print it again", PrintRecoveryCode(code=self._code), "It is queued")
         done = Button("I have it", act(stand.close, self), tone=Tone.PRIMARY, filled=True)
-        return SheetView(TitleBar("Recovery code"), facts, ((again,), (done,)))
+        return SheetView(
+            TitleBar(spaced(self._code), "The recovery code"), facts, ((again,), (done,))
+        )
 
 
 class MoveForm(_DigitsForm):
@@ -202,7 +204,7 @@ class AsidePage(Page):
             facts.append(Line("refusal", self._refusal, "", "warning", Tone.DANGER))
         serve = None if line.asking else act(line.ask, ServeHere(), self._hear)
         button = Button("Serve here", serve, "No spare is in use", tone=Tone.PRIMARY, filled=True)
-        return SheetView(TitleBar("Has a spare taken over?"), tuple(facts), ((button,), (GAP,)))
+        return SheetView(TitleBar("Has a spare taken over?"), tuple(facts), ((button,),))
 
     def _replaced(self) -> SheetView:
         stand = self.stand
