@@ -11,6 +11,7 @@ from appliance.floor.tables import bar_has_room
 from appliance.quoting.quotes import quote_for_size
 from appliance.site.hours import openings_from, openings_on
 from appliance.waitlist.joining import closed_to_remote_joins
+from appliance.waitlist.stages import line
 from appliance.waitlist.telling import status_link
 from appliance.wording.catalogue import clock_time
 from broker.messages.vocabulary import Source, TableKind
@@ -24,10 +25,22 @@ def how_long(turn: Turn) -> None:
     asks_about_tonight = turn.meaning.day == turn.today and standby.their_requests(turn)
     if turn.waiting_party:
         tonight.tell_their_place(turn)
+    elif tonight.gave_a_listed_number(turn) and turn.thread.draft.size:
+        _the_place_of_a_new_party(turn, turn.thread.draft.size)
     elif turn.meaning.size or tonight.is_a_newcomer(turn) or asks_about_tonight:
         wait_for_a_newcomer(turn)
     elif not standby.tell_their_requests(turn):
         tonight.off_the_list(turn)
+
+
+def _the_place_of_a_new_party(turn: Turn, size: int) -> None:
+    """What any other number would hear. The real place went by text, to the number's owner."""
+    house = turn.house
+    quote, place = quote_for_size(house, size), len(line(house)) + 1
+    if quote is None or size >= house.site.house.large_party:
+        turn.say("place_without_estimate", position=place)
+    else:
+        turn.say("place" if quote.minutes else "place_soon", position=place, minutes=quote.minutes)
 
 
 def about_their_place(turn: Turn) -> None:

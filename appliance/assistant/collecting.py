@@ -309,6 +309,8 @@ def _take_a_place(turn: Turn) -> None:
         if name := plain_name(command.name):
             turn.say("joined_as", name=name, size=command.size)
         turn.adopt_the_party_made_here()
+        if turn.party is None:
+            turn.note(size=command.size)
         if turn.channel is Source.PHONE and turn.answering is not Question.MOBILE:
             turn.say("consent_visit")  # A caller whose number we can see has heard no notice yet.
         if not thread.allergy and not turn.meaning.allergy:

@@ -24,11 +24,11 @@ MAX_INTRODUCTION_WORDS = 4
 
 
 def is_a_newcomer(turn: Turn) -> bool:
-    has_been_here = turn.party is not None or _gave_a_listed_number(turn)
+    has_been_here = turn.party is not None or gave_a_listed_number(turn)
     return not (has_been_here or standby.is_on_standby(turn) or bookings.their_bookings(turn))
 
 
-def _gave_a_listed_number(turn: Turn) -> bool:
+def gave_a_listed_number(turn: Turn) -> bool:
     """A visitor or caller who joined with a number that was waiting, so that no party is theirs."""
     thread = turn.thread
     made_none = turn.party is None and thread.party not in turn.house.parties
@@ -65,7 +65,7 @@ def off_the_list(turn: Turn) -> None:
     turn.needs_a_person = True
     if bookings.tell_their_booking(turn) or standby.is_on_standby(turn):
         return
-    if _gave_a_listed_number(turn):
+    if gave_a_listed_number(turn):
         turn.say("only_by_text")
     elif turn.party is None or turn.party.stage is not Stage.SEATED:
         turn.say("not_on_the_list")

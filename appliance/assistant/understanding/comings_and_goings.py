@@ -17,7 +17,7 @@ _SOMEBODY = re.compile(
     rf"| {_KIN})?(?: mas)?"
     rf"|(?P<pair>{_WHOSE}{PAIR})"
     rf"|{_WHOSE}(?:\w+ )??{PEOPLE['companion'].pattern}(?: in law)?"
-    r"|\b(?:some(?:one|body)|alguien)\b"
+    r"|\b(?:some(?:one|body)|alguien|(?:grand|gr)(?:ma|pa|anny)|mom|mum|dad)\b"
 )
 _SOME = rf"(?:{re.sub(r'[?]P<[a-z]+>', '?:', _SOMEBODY.pattern)})"
 _SEVERAL = rf"(?P<who>{_SOME}(?: (?:and|y) {_SOME})?)"
