@@ -65,7 +65,7 @@ class Surroundings(NamedTuple):
 def described(party: PartyView, around: Surroundings) -> PartyView:
     in_line = party.position is not None
     # Until all the tables that they are next up for are held, they have none to go to.
-    offered = () if party.next_up and party.tables else party.tables
+    offered = () if set(party.next_up) - set(party.tables) else party.tables
     if not party.tables and around.advice_is_due:
         offered = around.advised
     steps, more_steps = _steps(party, around, bool(offered))

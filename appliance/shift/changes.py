@@ -214,7 +214,9 @@ _NOUNS = {"reservations": "booking", "guests": "entry in the guest book"}
 def _conflict(house: House, action: Undoable) -> str | None:
     """What others have come to rely on, without touching the fields that the action changed."""
     queue = line(house)
-    touched = {change.record for change in action.changes if change.book in ("parties", "tables")}
+    claims_restored = {
+        each.record for each in action.changes if from_json(each.before or "{}").get("next_up")
+    }
     for change in action.changes:
         held = vars(house.books[change.book].get(change.record) or change)
         for name in (*held.get("tables", ()), *held.get("next_up", ())):
@@ -230,6 +232,6 @@ def _conflict(house: House, action: Undoable) -> str | None:
         for name in party.next_up:
             table = house.tables[name]
             will_be_called = table.state in OCCUPIED or table.party == party.id
-            if touched & {party.id, name} and (claims[name] > 1 or not will_be_called):
+            if party.id in claims_restored and (claims[name] > 1 or not will_be_called):
                 return f"{party.label} is next up for table {name}, which is {table.state}"
     return None

@@ -43,6 +43,7 @@ from broker.messages.parties import (
     PartyResend,
     PartyUnready,
 )
+from broker.messages.tables import TableChanged
 from broker.messages.vocabulary import Audience, Language, Stage, TableState
 from broker.segments import count_segments, in_gsm_if_possible
 
@@ -239,6 +240,17 @@ def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
             make_ready(house, party, theirs)
         else:
             hold(house, party, theirs)
+
+
+@rules.after(TableChanged)
+def hold_for_whoever_is_next(house: House, event: TableChanged) -> None:
+    """A table that comes free by a move or a correction calls nobody. It waits for the host."""
+    table = house.tables.get(event.table)
+    if event.state is not TableState.FREE or table is None or not is_available(house, table):
+        return
+    for party in house.parties:
+        if table.id in party.next_up:
+            hold(house, party, tuple(n for n in party.next_up if n in (*party.tables, table.id)))
 
 
 @rules.when_due(DeadlineKind.READY_TEXT_IS_SLOW)

@@ -138,3 +138,14 @@ def test_no_save_removes_allergy_words_that_its_author_was_not_shown(evening, wr
     evening.do("party.note", party=ortega, revision=revision, allergy=written, seen_allergy="egg")
 
     assert evening.party(ortega).allergy == kept
+
+
+def test_a_table_freed_by_a_move_is_held_for_whoever_is_next_up(evening):
+    adams, ortega = evening.sit("Adams", 2, "1"), evening.join("Ortega")
+    evening.do("party.next_up", party=ortega, tables=["1"])
+
+    evening.do("party.move", party=adams, tables=["2"])
+
+    [row] = evening.board().queue
+    assert (row.stage, row.offered_tables) == (Stage.WAITING, ("1",))
+    assert not evening.texts(ortega, "ready")

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from appliance.shift.changes import _NEVER_PUT_BACK
+from appliance.waitlist.stages import line
 from broker.messages.parsing import COMMANDS
 from broker.messages.traits import Export, Kind
 from tests.support.evening import ROOM, Evening, Refusal, site_text, table
@@ -27,9 +28,10 @@ def commands(evening, pick):
         return pick.choice([each.id for each in book] or ["nobody"])
 
     new = f"n{pick.randrange(10**9)}"
-    party = {"party": one(house.parties)}
+    party = {"party": one(pick.choice((house.parties, line(house))))}
     tables = {"tables": pick.sample(TABLES, pick.choice((1, 1, 2)))}
-    at_table = {"table": pick.choice(TABLES)}
+    taken = [each.id for each in house.tables if each.state != "free"] or TABLES
+    at_table = {"table": pick.choice(pick.choice((taken, taken, TABLES)))}
     booking = {"reservation": one(house.reservations)}
     request, slot = {"request": one(house.requests)}, {"slot": one(house.slots)}
     mobile = f"+131255501{pick.randrange(12):02}"
@@ -42,7 +44,10 @@ def commands(evening, pick):
         "party.edit": {**party, **guest},
         "party.quote": {**party, "quote_minutes": pick.choice((0, 10, 40))},
         "party.reorder": {**party, "position": pick.randint(1, 4)},
-        "party.next_up": {**party, **pick.choice((tables, tables, {"tables": []}))},
+        "party.next_up": {
+            **party,
+            **pick.choice((tables, {"tables": [at_table["table"]]}, {"tables": []})),
+        },
         "party.ready": {**party, **tables, "take": pick.random() < 0.5},
         "party.unready": {**party, "first_in_line": pick.random() < 0.5},
         "party.seat": {**party, **pick.choice((tables, {}))},
@@ -100,7 +105,7 @@ def assert_whole(evening):
     for each in house.tables:
         party = house.parties.get(each.party)
         assert party is None or each.id in (*party.tables, *party.bar_seats)
-    places = [party.position for party in evening.board().queue]
+    places = [party.place for party in line(house)]
     assert places == sorted(set(places))
 
 
@@ -115,9 +120,9 @@ def test_the_property_covers_every_command_that_changes_the_room():
     assert changing - tried == {"undo", "ticket.reprint", *SPOKEN, *NEED_A_FEED_OR_A_WINNER}
 
 
-def play(seed):
-    """Returns the commands that were done and undone."""
-    evening, pick, undone, done = Evening(SITE), random.Random(seed), set(), []
+def play(seed, undone):
+    """Adds to `undone` the commands that were done and undone."""
+    evening, pick, done = Evening(SITE), random.Random(seed), []
     for step in range(500):
         evening.wait(seconds=pick.choice((0, 0, 5, 40)))
         if pick.random() < 0.03:
@@ -133,17 +138,18 @@ def play(seed):
         except Refusal:
             continue
         done.append(str(step))
-        if state(evening, command) != before and pick.random() < 0.35:
+        if state(evening, command) != before and (command not in undone or pick.random() < 0.3):
             assert str(step) in evening.house.undoable, (seed, step, command)
             evening.do("undo", action=str(step))
             assert state(evening, command) == before, (seed, step, command)
             undone.add(command)
         assert_whole(evening)
-    return undone
 
 
 def test_undo_puts_back_exactly_what_any_command_changed():
-    undone = set().union(*map(play, range(14)))
+    undone = set()
+    for seed in range(12):
+        play(seed, undone)
 
     assert undone == set(commands(Evening(SITE), random.Random(0)))
 
