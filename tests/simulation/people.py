@@ -60,6 +60,9 @@ class Host:
         for alert in self.board.alerts:
             if alert.actions and pick.random() < 0.15:
                 self.send(**pick.choice(alert.actions).command)
+        for table in self.board.tables:
+            if table.state == "seated" and pick.random() < 0.05:  # From a screen that had frozen.
+                self.send("table.release", table=table.name, turn=table.turn - 1)
         free = [table.name for table in self.board.tables if table.state == "free"]
         for party in self.board.queue:
             seen = {"party": party.id, "revision": party.revision}
