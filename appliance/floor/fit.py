@@ -6,6 +6,7 @@ from functools import lru_cache
 from appliance.floor.layout import Layout, Needs, Table
 from appliance.floor.tables import is_available, is_open
 from appliance.house import House
+from appliance.reservations.model import Reservation
 from appliance.rulebook import doubt
 from appliance.site.schema import TableSpec
 from appliance.waitlist.model import Party
@@ -51,7 +52,7 @@ def fits_a_free_table(house: House, party: Party) -> bool:
     return any(option.names <= free for option in layout_of(house).options(needs_of(house, party)))
 
 
-def question_a_squeeze(house: House, party: Party, names: tuple[str, ...]) -> None:
+def question_a_squeeze(house: House, party: Party | Reservation, names: tuple[str, ...]) -> None:
     seats = seats_at(house, names)
     if names and seats < party.size:
         room = f"{notation.table(names)} has {notation.count(seats, 'seat')}"

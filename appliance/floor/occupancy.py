@@ -7,7 +7,7 @@ from appliance.floor.model import Table
 from appliance.floor.tables import is_occupied
 from appliance.house import House
 from appliance.quoting.model import LEARNED
-from appliance.reservations.book import expected
+from appliance.reservations.book import expected, is_due
 from appliance.reservations.model import Reservation
 from broker.messages.vocabulary import TableState
 
@@ -58,6 +58,12 @@ def is_free_for(house: House, tables: Collection[str], starts: datetime, size: i
         if is_occupied(table) and overstays(frees_at(house, table, their_turn), starts):
             return False
     return not any(clashes(booking, tables, starts, turn) for booking in expected(house))
+
+
+def booking_holding(house: House, name: str) -> Reservation | None:
+    """The booking that is due at this table, for which it shows as held while it is free."""
+    due = (each for each in expected(house) if name in each.tables and is_due(house, each))
+    return min(due, key=lambda each: each.starts, default=None)
 
 
 def booked_until(house: House, until: datetime) -> list[Reservation]:

@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 from appliance.assistant.allergy_words import allergy_in_a_name, new_allergy_words
+from appliance.floor.fit import question_a_squeeze
+from appliance.floor.occupancy import clashes, turn_time
 from appliance.floor.sitting import seat
 from appliance.floor.tables import table_named
 from appliance.house import House
@@ -10,6 +12,7 @@ from appliance.reservations.allergies import as_edited, together
 from appliance.reservations.book import (
     announce,
     enter,
+    expected,
     is_due,
     move,
     on_the_day_of,
@@ -19,14 +22,14 @@ from appliance.reservations.book import (
     take_the_place_of,
 )
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import raise_alert
 from appliance.shift.undo import offer_undo
 from appliance.waitlist.joining import join
 from appliance.waitlist.leaving import entered_by_mistake
 from appliance.waitlist.model import Party
 from appliance.waitlist.notes import add_allergy
-from appliance.waitlist.stages import line, party_with, put_at
+from appliance.waitlist.stages import line, party_with, put_at, standing
 from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import clock_time
 from broker import notation
@@ -65,12 +68,15 @@ def put(house: House, command: ReservationPut) -> None:
         *new_allergy_words(known.occasion if known else "", command.occasion or ""),
         "" if known and known.name == command.name else allergy_in_a_name(command.name),
     ]
+    was = known and (known.tables, known.size, known.starts)
     reservation = enter(house, command.model_copy(update=checked), TYPED)
     for words in elsewhere:
         reservation.allergy = together(reservation.allergy, words)
     holds = (each for each in house.reservations if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):
         take_the_place_of(house, reservation, hold)
+    if was != (reservation.tables, reservation.size, reservation.starts):
+        _question_its_tables(house, reservation)
     announce(house, reservation, replaces=hold.id if hold else None)
     house.emit(ReservationsChanged())
     if hold is None:
@@ -121,6 +127,10 @@ def arrive(house: House, command: ReservationArrive) -> None:
 @rules.on(ReservationCancel)
 def cancel(house: House, command: ReservationCancel) -> None:
     reservation = reservation_named(house, command.reservation, *EXPECTED)
+    if len(house.requests):
+        doubt(
+            house, f"If {reservation.label} is cancelled, standby may be offered the table at once."
+        )
     move(house, reservation, Standing.CANCELLED)
     _offer_undo(house, "Cancelled", reservation)
 
@@ -140,6 +150,7 @@ def restore(house: House, command: ReservationRestore) -> None:
     )
     party = house.parties.get(reservation.party)
     if party and party.source is Source.RESERVATION:
+        doubt(house, f"{standing(party)}, and this takes them off the board.")
         entered_by_mistake(house, PartyRemove(party=party.id))
     _expect_again(house, reservation)
     _offer_undo(house, "Put back", reservation)
@@ -166,6 +177,15 @@ def recognise_a_booked_guest(house: House, event: PartyJoined) -> None:
 def never_arrived(house: House, event: PartyRemoved) -> None:
     if reservation := reservation_of(house, event.party):
         _expect_again(house, reservation)
+
+
+def _question_its_tables(house: House, booking: Reservation) -> None:
+    question_a_squeeze(house, booking, booking.tables)
+    turn = turn_time(house, booking.size)
+    for other in expected(house):
+        if other is not booking and clashes(other, booking.tables, booking.starts, turn):
+            at = clock_time(house.site, other.starts)
+            doubt(house, f"{notation.table(other.tables)} is booked for {other.label} at {at}.")
 
 
 def _expect_again(house: House, reservation: Reservation) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from appliance.house import House
 from appliance.reservations.book import announce, enter
 from appliance.reservations.model import STANDBY, Standing
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import raise_alert
 from appliance.shift.deadlines import find_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
@@ -100,6 +100,12 @@ def answer_by_voice(house: House, command: StandbyAnswer) -> None:
     if request is None or found is None:
         raise Refused("They no longer hold an offer")
     slot, offer = found
+    outcome = (
+        f"gives {request.label} the table"
+        if command.accept
+        else f"ends the offer to {request.label}"
+    )
+    doubt(house, f"This {outcome}, and cannot be undone.")
     if not command.accept:
         end_offer(house, slot, offer, Fate.DECLINED)
     elif _could_win(house, Asked(slot, request, offer)):

@@ -4,7 +4,7 @@ from appliance.floor.fit import seats_at
 from appliance.floor.tables import table_named
 from appliance.house import House
 from appliance.reservations.model import Reservation, Standing
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
@@ -53,6 +53,7 @@ def withdraw_by_hand(house: House, command: StandbyWithdraw) -> None:
         raise Refused("A guest has already won that slot. Call them, then cancel their reservation")
     if slot.stage is not SlotStage.OPEN:
         raise Refused("That slot is no longer open")
+    doubt(house, "Anyone who holds an offer of this slot will be told that it has gone.")
     close(house, slot, SlotStage.WITHDRAWN)
     _offer_undo(house, slot, "Withdrew", StandbyReopen(slot=slot.id))
 

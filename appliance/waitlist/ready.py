@@ -4,6 +4,7 @@ import math
 from datetime import timedelta
 
 from appliance.floor.fit import fits_a_free_table, question_a_squeeze
+from appliance.floor.occupancy import booking_holding
 from appliance.floor.tables import free_held_tables, hold, is_available, table_named
 from appliance.house import House
 from appliance.outbox.model import Text
@@ -34,7 +35,7 @@ from appliance.waitlist.telling import (
     why_texts_fail,
 )
 from appliance.waitlist.waiting import watch_the_promise
-from appliance.wording.catalogue import say
+from appliance.wording.catalogue import clock_time, say
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
@@ -89,6 +90,8 @@ def claim_tables(
         other = house.parties.get(table.party)
         if other is party:
             continue
+        if table.state is TableState.FREE and not take:
+            _question_taking_it_from_a_booking(house, table.id)
         if other is not None and table.state is TableState.HELD:
             if not take:
                 raise Refused(f"Table {table.id} is held for {other.label}")
@@ -214,6 +217,8 @@ def name_next_up(house: House, command: PartyNextUp) -> None:
             raise Refused(f"{other.label} is already next up for table {table.id}")
         if table.state in (TableState.HELD, TableState.BLOCKED):
             raise Refused(_why_not(house, table.id, house.parties.get(table.party)))
+        if table.state is TableState.FREE:
+            _question_taking_it_from_a_booking(house, table.id)
     party.next_up = tuple(table.id for table in tables)
     question_a_squeeze(house, party, party.next_up)
     hold(house, party, tuple(table.id for table in tables if table.state is TableState.FREE))
@@ -262,6 +267,12 @@ def chase_the_ready_text(house: House, deadline: Deadline) -> None:
 
 def stop_chasing(house: House, party: Party) -> None:
     clear_deadline(house, DeadlineKind.READY_TEXT_IS_SLOW, party.id)
+
+
+def _question_taking_it_from_a_booking(house: House, name: str) -> None:
+    if booking := booking_holding(house, name):
+        at = clock_time(house.site, booking.starts)
+        doubt(house, f"Table {name} is held for {booking.label}, booked for {at}.")
 
 
 def _give_up_next_up(house: House, party: Party) -> None:

@@ -83,6 +83,12 @@ def checked(fields: dict[str, Any]) -> Command:
 
 def go_back() -> ResponseReturnValue:
     """To where the form says, or else to the page that it was on. Never to another site."""
-    came_from = urlsplit(request.referrer or "")._replace(scheme="", netloc="").geturl()
-    address = posted("next") or came_from
-    return redirect(address if _OWN_ADDRESS.fullmatch(address) else "/")
+    return redirect(_if_ours(posted("next") or came_from()))
+
+
+def came_from() -> str:
+    return _if_ours(urlsplit(request.referrer or "")._replace(scheme="", netloc="").geturl())
+
+
+def _if_ours(address: str) -> str:
+    return address if _OWN_ADDRESS.fullmatch(address) else "/"

@@ -10,6 +10,7 @@ from flask import Response, get_flashed_messages, jsonify, render_template, requ
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
+from appliance.web.forms import came_from
 from appliance.web.hub import Questioned, Refused
 from appliance.web.office import board, office
 from broker.logs import log_failure
@@ -46,7 +47,7 @@ def refused(error: Exception) -> ResponseReturnValue:
     if isinstance(error, Questioned) and _by_script():
         return jsonify(reason=str(error), question=True), 409
     if isinstance(error, Questioned):
-        return render_template("question.html", question=str(error)), 409
+        return render_template("question.html", question=str(error), back=came_from()), 409
     if isinstance(error, Refused) and error.field and _by_script():
         return jsonify(reason=str(error), field=error.field), 409
     return _trouble("That was not done", str(error), 409)

@@ -70,7 +70,7 @@ def _open(stand: Stand, slot: SlotView) -> list[Line]:
 
 
 def _offer(stand: Stand, offer: OfferView) -> Line:
-    left = "The text has not gone yet"
+    left = "Not sent yet"
     if offer.expires_at:
         left = f"{notation.countdown(stand.now, offer.expires_at)} left to answer"
     buttons = (
@@ -85,7 +85,7 @@ def _request(stand: Stand, request: RequestView) -> Line:
         notation.time_of_day(end, stand.board.country) for end in (request.earliest, request.latest)
     )
     detail = notation.dotted(
-        "Has an offer" if request.stage is StandbyStage.SPACE_OFFERED else "",
+        "Holds an offer" if request.stage is StandbyStage.SPACE_OFFERED else "",
         f"{earliest} to {latest}",
         f"± {notation.count(request.flexible_days, 'day')}" if request.flexible_days else "",
         stand.evening.spoken(request.mobile),

@@ -217,7 +217,7 @@ def test_a_slot_is_opened_won_and_entered(restaurant, host):
     restaurant.wait(seconds=5)
     assert "Holds an offer" in host.read("/standby")
 
-    host.submit("/standby", "Yes")
+    host.submit("/standby", "Said yes", sure="true")
     assert "Enter in your booking system" in host.read("/standby")
     host.submit("/standby", "Entered")
     assert "Enter in your booking system" not in host.read("/standby")
