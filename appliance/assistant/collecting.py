@@ -20,7 +20,7 @@ from appliance.waitlist.notes import add_allergy
 from appliance.waitlist.stages import party_with
 from appliance.waitlist.telling import plain_name
 from broker.messages.base import MAX_PARTY_SIZE
-from broker.messages.parties import PartyJoin, PartyJoined
+from broker.messages.parties import PartyJoin, PartyJoined, PartyMoved
 from broker.messages.vocabulary import Source, Stage
 
 QUESTIONS = COLLECTING
@@ -190,6 +190,16 @@ def _means_now(turn: Turn) -> bool:
     corrects = Intent.DECLINE in meaning or turn.thread.draft.day not in (None, turn.today)
     can_join = not turn.waiting_party and not closed_to_remote_joins(turn.house)
     return corrects and can_join and meaning.day == turn.today and not wants_standby(turn)
+
+
+@rules.after(PartyMoved)
+def carry_over_to_a_party_put_back(house: House, event: PartyMoved) -> None:
+    """They may have texted an allergy while they were off the list by mistake."""
+    party = house.parties.get(event.party) if event.undone and event.was is None else None
+    thread = house.threads.get(party.mobile) if party else None
+    if party and thread and thread.allergy:
+        add_allergy(house, party, thread.allergy)
+        thread.party, thread.allergy = party.id, ""
 
 
 def _only_the_rest(turn: Turn) -> bool:

@@ -10,6 +10,7 @@ from appliance.house import House
 from appliance.outbox.texts import find_text, queue_text, withdraw
 from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.records import Record
+from appliance.reservations.allergies import together
 from appliance.reservations.book import announce
 from appliance.reservations.model import Reservation
 from appliance.rulebook import Refused
@@ -92,6 +93,8 @@ def _party_is_back(house: House, action: Undoable, was: Party | None, party: Par
         house.emit(PartyChanged(party=party.id, fields=("position",)))
         return
     revise(party, house.by)
+    if party.allergy_from_guest not in party.allergy:
+        party.allergy = together(party.allergy, party.allergy_from_guest)
     stage = was.stage if was else None
     if stage is not party.stage:
         house.emit(

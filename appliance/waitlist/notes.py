@@ -60,6 +60,9 @@ def add_allergy(house: House, party: Party, their_words: str, *, by_guest: bool 
     if their_words not in party.allergy:
         party.allergy = " / ".join(filter(None, (party.allergy, their_words)))
         _pass_on(house, party, ("allergy",), by_guest=by_guest)
+    elif by_guest and their_words not in party.allergy_from_guest:
+        # Staff had typed the same. It is now the guest's word too, which no undo takes away.
+        party.allergy_from_guest = party.allergy
 
 
 def resize(house: House, party: Party, size: int) -> int | None:

@@ -159,3 +159,23 @@ def test_nothing_is_put_back_across_a_jump_of_the_clock(evening):
 
     with pytest.raises(Refusal, match=r"clock has been corrected|30 minutes"):
         evening.do("undo", action="ready")
+
+
+def test_undoing_a_note_keeps_an_allergy_that_the_guest_has_texted_too(evening):
+    adams = evening.join("Adams")
+    evening.do("party.note", party=adams, allergy="peanut allergy", notes="Window")
+    evening.text(adams, "peanut allergy")
+
+    evening.undo()
+
+    assert (evening.party(adams).allergy, evening.party(adams).notes) == ("peanut allergy", "")
+
+
+def test_an_allergy_texted_while_removed_by_mistake_comes_back_with_the_party(evening):
+    mobile = evening.mobile(evening.join("Adams"))
+    evening.do("party.remove", party="adams")
+    evening.text(mobile, "my son has a peanut allergy")
+
+    evening.undo()
+
+    assert evening.party("adams").allergy == "my son has a peanut allergy"
