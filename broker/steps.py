@@ -5,13 +5,15 @@ screen turns a name into a button here.
 """
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from broker import notation
-from broker.boards import PartyView, TableView
+from broker.boards import PartyView, StaffBoard, TableView
 from broker.messages import parties, tables
 from broker.messages.base import Command
+from broker.messages.reservations import ReservationView
 from broker.messages.tickets import TicketReprint
-from broker.messages.vocabulary import Stage, Step
+from broker.messages.vocabulary import Stage, Step, TableState
 from broker.notation import Tone
 
 
@@ -128,6 +130,17 @@ def seat(party: PartyView, names: tuple[str, ...], take: bool = False) -> Offer:
     return Offer(
         Step.SEAT, "Seat", command, f"{party.name} seated at {where}", where, Tone.GO, called
     )
+
+
+def tables_for_booking(
+    board: StaffBoard, booking: ReservationView, now: datetime
+) -> tuple[str, ...]:
+    """Where it can sit at one tap: as advised, or else its own tables, if nobody has them."""
+    advice = next((each for each in board.advice if each.reservation == booking.id), None)
+    names = advice.tables if advice and (advice.seat_at or now) <= now else booking.tables
+    empty = (TableState.FREE, TableState.HELD)
+    vacant = {table.name for table in board.tables if table.state in empty and not table.party}
+    return names if vacant.issuperset(names) else ()
 
 
 def _page(step: Step) -> Offer:

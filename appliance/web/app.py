@@ -96,6 +96,7 @@ def create_app(
         new_id,
         steps.ready,
         steps.seat,
+        steps.tables_for_booking,
         guards.form_fields,
         live.edition,
     ):

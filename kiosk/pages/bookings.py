@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import replace
 from functools import partial
 
-from broker import notation
+from broker import notation, steps
 from broker.messages.reservations import (
     ReservationCancel,
     ReservationPut,
@@ -13,7 +13,6 @@ from broker.messages.reservations import (
     ReservationRestore,
     ReservationView,
 )
-from broker.messages.vocabulary import TableState
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import GuestForm
@@ -83,11 +82,8 @@ def _starts(stand: Stand, starts: dt.datetime) -> str:
 def _arrival(stand: Stand, booking: ReservationView) -> tuple[Button, ...]:
     if booking.state == "upcoming":
         return ()
-    advice = stand.evening.advice.get(booking.id)
-    tables = advice.tables if advice and moves.is_due(stand, advice) else booking.tables
-    known = [stand.evening.tables[name] for name in tables if name in stand.evening.tables]
     arrive = partial(moves.arrive, stand, booking.id, booking.name)
-    if known and all(t.state in (TableState.FREE, TableState.HELD) and not t.party for t in known):
+    if tables := steps.tables_for_booking(stand.board, booking, stand.now):
         return arrive(()), arrive(tables)
     return arrive(()), _pick(stand, booking, "Seat…")
 

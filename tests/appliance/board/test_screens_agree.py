@@ -12,6 +12,7 @@ from appliance.quoting.quotes import Outlook
 from broker import topics
 from broker.boards import StaffBoard
 from broker.notation import COLOURS
+from kiosk.pages.bookings import BookingsPage
 from kiosk.pages.floor import FloorPage, TablePage
 from kiosk.pages.party import PartyPage
 from kiosk.pages.queue import QueuePage
@@ -167,3 +168,29 @@ def test_a_board_put_together_from_its_encoded_parts_reads_back_whole(screens):
 
     for each in (board, board.model_copy(update={"queue": (renamed,), "tables": ()})):
         assert StaffBoard.model_validate_json(each.encode()) == each
+
+
+def test_a_booking_is_offered_the_same_table_and_never_one_in_use(tmp_path):
+    with Restaurant(tmp_path) as restaurant:
+        soon = {"size": 2, "starts": restaurant.now().isoformat()}
+        restaurant.join("Eats", tables=["1"])
+        restaurant.do("reservation.put", reservation="gil", name="Gil", tables=["1"], **soon)
+        restaurant.do("reservation.put", reservation="chen", name="Chen", tables=["11"], **soon)
+        restaurant.wait(seconds=5)
+        stand = Stand(None, clock=restaurant.now)
+        stand.hear_board(restaurant.board)
+        stand.catch_up()
+
+        lines = BookingsPage(stand).view().lines
+        on_the_kiosk = [b.detail for line in lines for b in line.buttons if b.label == "Seat"]
+        page = restaurant.signed_in("Robin").read("/reservations")
+
+        assert re.findall(r"Seat at (\w+)", page) == on_the_kiosk
+        assert "11" in on_the_kiosk and "1" not in on_the_kiosk
+
+
+def test_a_table_being_cleared_shows_its_minutes_on_both(screens):
+    tile = next(tile for tile in FloorPage(screens.stand).view().tiles if tile.key == "21")
+
+    assert (tile.title, tile.detail) == ("Clearing", "43m")
+    assert "Clearing 43m" in screens.phone.read("/floor")
