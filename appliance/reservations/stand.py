@@ -128,9 +128,7 @@ def arrive(house: House, command: ReservationArrive) -> None:
 def cancel(house: House, command: ReservationCancel) -> None:
     reservation = reservation_named(house, command.reservation, *EXPECTED)
     if len(house.requests):
-        doubt(
-            house, f"If {reservation.label} is cancelled, standby may be offered the table at once."
-        )
+        doubt(house, f"Without {reservation.label}, standby may be offered the table at once.")
     move(house, reservation, Standing.CANCELLED)
     _offer_undo(house, "Cancelled", reservation)
 
