@@ -48,7 +48,7 @@ def test_a_slot_goes_from_a_request_to_an_offer_to_a_booking_to_enter(evening, h
     host.wait(60)
     assert "Offered to Ortega | 19:00 left to answer" in host.sees()
 
-    host.tap("Said yes")
+    host.tap("Said yes", "Yes, go ahead")
     assert evening.happened("standby.moved")[-1].stage is StandbyStage.CONVERTED
     assert "Enter in your booking system" in words_of(host.picture.view)
     host.tap("Entered", beside="(312) 555-0142")
@@ -58,6 +58,6 @@ def test_a_slot_goes_from_a_request_to_an_offer_to_a_booking_to_enter(evening, h
 def test_a_request_is_pinned_and_a_slot_withdrawn(evening, host):
     host.tap("Bookings", "Standby", "Add a request", "2")
     host.type("Ortega3125550142\n")
-    host.tap("Pin", "Open a slot", "Sun", "Open the slot", "Withdraw")
+    host.tap("Pin", "Open a slot", "Sun", "Open the slot", "Withdraw", "Yes, go ahead")
     standby = evening.board().standby
     assert (standby.requests[0].pinned, standby.slots) == (True, ())
