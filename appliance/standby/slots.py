@@ -53,7 +53,8 @@ def withdraw_by_hand(house: House, command: StandbyWithdraw) -> None:
         raise Refused("A guest has already won that slot. Call them, then cancel their reservation")
     if slot.stage is not SlotStage.OPEN:
         raise Refused("That slot is no longer open")
-    doubt(house, "Anyone who holds an offer of this slot will be told that it has gone.")
+    if slot.live_offers:
+        doubt(house, "Anyone who holds an offer of this slot will be told that it has gone.")
     close(house, slot, SlotStage.WITHDRAWN)
     _offer_undo(house, slot, "Withdrew", StandbyReopen(slot=slot.id))
 

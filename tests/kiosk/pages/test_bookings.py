@@ -58,6 +58,6 @@ def test_a_slot_goes_from_a_request_to_an_offer_to_a_booking_to_enter(evening, h
 def test_a_request_is_pinned_and_a_slot_withdrawn(evening, host):
     host.tap("Bookings", "Standby", "Add a request", "2")
     host.type("Ortega3125550142\n")
-    host.tap("Pin", "Open a slot", "Sun", "Open the slot", "Withdraw", "Yes, go ahead")
+    host.tap("Pin", "Open a slot", "Sun", "Open the slot", "Withdraw")
     standby = evening.board().standby
     assert (standby.requests[0].pinned, standby.slots) == (True, ())
