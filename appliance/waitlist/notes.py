@@ -69,10 +69,9 @@ def resize(house: House, party: Party, size: int) -> int | None:
     """Returns the new quote of a waiting party, or None when it is for the host to say."""
     party.size = size
     house.emit(PartyResized(party=party.id, size=size))
-    if party.stage is Stage.WAITING:
-        return quote_again(house, party)
-    seats = seats_at(house, party.tables)
-    if party.stage in CALLED_UP and (size > seats > 0 or size >= house.site.house.large_party):
+    outgrown = size > seats_at(house, party.next_up or party.tables) > 0
+    large = party.stage in CALLED_UP and size >= house.site.house.large_party
+    if party.stage in IN_LINE and (outgrown or large):
         message = f"{party.name} is now {size}. Check that their table still fits."
         raise_alert(
             house,
@@ -81,9 +80,9 @@ def resize(house: House, party: Party, size: int) -> int | None:
             message,
             party=party,
             urgent=True,
-            true_while=CALLED_UP,
+            true_while=CALLED_UP if party.stage in CALLED_UP else IN_LINE,
         )
-    return None
+    return quote_again(house, party) if party.stage is Stage.WAITING else None
 
 
 @rules.on(NotesAsk)

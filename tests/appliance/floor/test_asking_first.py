@@ -92,3 +92,13 @@ def test_without_script_either_answer_leads_back_to_the_page(tmp_path):
 
         assert f'href="{page}">No, go back' in asked
         assert (done.location, restaurant.party("big").tables) == (page, ("1",))
+
+
+def test_the_host_is_told_when_whoever_is_next_up_outgrows_the_table(evening):
+    evening.sit("Adams", 2, "21")
+    evening.do("party.next_up", party=evening.join("Baker"), tables=["21"])
+
+    evening.do("party.edit", party="baker", size=4)
+    assert not evening.alerts("resized")
+    evening.do("party.edit", party="baker", size=5)
+    assert "Baker is now 5" in evening.alerts("resized")[0].message
