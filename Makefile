@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: demo test lint install pins
+.PHONY: demo test boot-test lint install pins
 
 demo: $(READY)
 	$(BIN)/hoststand demo
 
 test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# Needs root, and the packages in .ci/run. Takes SUITE=trixie and ARCH=arm64.
+boot-test: $(READY)
+	$(BIN)/pytest tests/boot/first_night.py --exitfirst --verbose --capture=no --tb=short
 
 lint: $(READY)
 	$(BIN)/ruff check .
