@@ -39,6 +39,13 @@ def places_of(label, picture, sizes_dp=USUAL_SIZES_DP):
     return [(x, y) for y, x in sorted(each[1:] for each in found if each[0] > best - 0.015)]
 
 
+def without_caret(picture):
+    """The caret is blue, and stands where a label has room."""
+    pixels = np.array(picture, int)
+    pixels[pixels[..., 2] - pixels[..., 0] > 20] = 12
+    return Image.fromarray(pixels.astype(np.uint8))
+
+
 def _drawn(label, font):
     """With room at each side, so that "Seat" is not found in "Seated"."""
     left, top, right, bottom = font.getbbox(label)

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from tests.boot.machine import PANEL, eventually
-from tests.boot.reading import USUAL_SIZES_DP, places_of
+from tests.boot.reading import USUAL_SIZES_DP, places_of, without_caret
 
 PIPE = "/run/panel/taps"
 PATIENCE_SECONDS = 300
@@ -68,4 +68,4 @@ class Screen:
         """Into an empty field. A key that arrived twice would spell another word."""
         for letter in word:
             self.tap(letter)
-        self.wait_for(word)
+        eventually(lambda: places_of(word, without_caret(self.picture())), word, PATIENCE_SECONDS)
