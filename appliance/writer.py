@@ -110,9 +110,9 @@ class Writer:
         house.events, house.doubts, house.action = [], [], None
         try:
             data = self._rulebook.apply(house, command)
-            if house.doubts and command.sure is False:
+            question = f"{' '.join(house.doubts)} Go ahead?"
+            if house.doubts and (command.sure is False or command.sure_of not in (None, question)):
                 self._drop_changes()
-                question = f"{' '.join(house.doubts)} Go ahead?"
                 return Answer(id=command.id or "", ok=False, reason=question, question=True)
             self._rulebook.react(house)
             keep_for_undo(house, command)

@@ -9,8 +9,8 @@ from datetime import datetime
 
 from broker import notation
 from broker.boards import PartyView, StaffBoard, TableView
-from broker.messages import parties, tables
-from broker.messages.base import Command
+from broker.messages import parties, reservations, tables
+from broker.messages.base import MAX_ID_CHARACTERS, Command
 from broker.messages.reservations import ReservationView
 from broker.messages.tickets import TicketReprint
 from broker.messages.vocabulary import Stage, Step, TableState
@@ -43,7 +43,20 @@ _PAGES = {
     Step.JOIN: "Join a table…",
     Step.WALK_IN: "Seat a walk-in",
 }
-_PAGE_TONES = {Step.LEAVE: Tone.DANGER, Step.WALK_IN: Tone.GO}
+_BOOKING_STEPS: dict[Step, tuple[str, str, type[Command]]] = {
+    Step.STOP_HOLDING: (
+        "Stop holding",
+        "No table is held for {} now",
+        reservations.ReservationRelease,
+    ),
+    Step.REMOVE: ("Added by mistake", "Removed {}", reservations.ReservationRemove),
+    Step.CANCEL: (
+        "Cancel booking",
+        "Cancelled. Cancel {} in your booking system too",
+        reservations.ReservationCancel,
+    ),
+    Step.RESTORE: ("Put back", "{} is booked again", reservations.ReservationRestore),
+}
 
 # Each with its label, the line beneath, what has then become of the party, and its command.
 _PARTY_STEPS: dict[Step, tuple[str, str, str, type[parties.PartyCommand], dict[str, object]]] = {
@@ -76,7 +89,13 @@ _TABLE_STEPS: dict[Step, tuple[str, str, type[tables.TableCommand]]] = {
     Step.BLOCK: ("Block", "is blocked", tables.TableBlock),
     Step.UNBLOCK: ("Unblock", "is open again", tables.TableUnblock),
 }
-_TONES = {Step.CALLED: Tone.WARN, Step.RESTORE: Tone.PRIMARY}
+_TONES = {
+    Step.CANCEL: Tone.DANGER,
+    Step.LEAVE: Tone.DANGER,
+    Step.WALK_IN: Tone.GO,
+    Step.CALLED: Tone.WARN,
+    Step.RESTORE: Tone.PRIMARY,
+}
 
 
 def for_party(step: Step, party: PartyView, table: TableView | None = None) -> Offer:
@@ -116,6 +135,35 @@ def for_table(step: Step, table: TableView, party: PartyView | None = None) -> O
     )
 
 
+def for_booking(step: Step, booking: ReservationView, names: tuple[str, ...]) -> Offer:
+    """`names` is where it could sit now."""
+    if step is Step.SEAT and not names:
+        return _page(Step.PICK)
+    if step in (Step.ARRIVE, Step.SEAT):
+        return arrive(booking.id, booking.name, names if step is Step.SEAT else ())
+    label, done, kind = _BOOKING_STEPS[step]
+    command = kind.model_validate({"reservation": booking.id})
+    return Offer(step, label, command, done.format(booking.name), tone=_TONES.get(step, Tone.PLAIN))
+
+
+def for_a_tables_booking(table: TableView) -> list[Offer]:
+    booking = table.reservation
+    if booking is None or table.party or table.sat_at:
+        return []
+    here = (step for step in booking.steps if step in (Step.SEAT, Step.STOP_HOLDING))
+    return [for_booking(step, booking, booking.tables or (table.name,)) for step in here]
+
+
+def arrive(reservation: str, name: str, names: tuple[str, ...]) -> Offer:
+    """The party's id comes from the booking's, so two screens cannot both bring it in."""
+    party = f"booked-{reservation}"[:MAX_ID_CHARACTERS]
+    command = reservations.ReservationArrive(reservation=reservation, party=party, tables=names)
+    if not names:
+        return Offer(Step.ARRIVE, "Arrived", command, f"{name} is on the list")
+    where = notation.joined(names)
+    return Offer(Step.SEAT, "Seat", command, f"{name} seated at {where}", where, Tone.GO)
+
+
 def ready(party: PartyView, names: tuple[str, ...], take: bool = False) -> Offer:
     command = parties.PartyReady(party=party.id, revision=party.revision, tables=names, take=take)
     if not names:
@@ -144,4 +192,4 @@ def tables_for_booking(
 
 
 def _page(step: Step) -> Offer:
-    return Offer(step, _PAGES[step], tone=_PAGE_TONES.get(step, Tone.PLAIN))
+    return Offer(step, _PAGES[step], tone=_TONES.get(step, Tone.PLAIN))

@@ -17,12 +17,15 @@ _STATES = {
     TableState.BLOCKED: ("Blocked", Tone.QUIET, (Step.UNBLOCK,)),
 }
 _NEED_A_PARTY = (Step.SEAT, Step.REOPEN, *_MOVING)
-_BOOKINGS = {
-    "held": ("Due soon", Tone.PLAIN),
-    "late": ("Late", Tone.WARN),
-    "released": ("Late, table released", Tone.WARN),
-    "arrived": ("Arrived", Tone.QUIET),
-    "cancelled": ("Cancelled", Tone.QUIET),
+_GREETING, _ENDING = (Step.ARRIVE, Step.SEAT), (Step.REMOVE, Step.CANCEL)
+_BOOKINGS: dict[str, tuple[str, Tone, tuple[Step, ...]]] = {
+    "upcoming": ("", Tone.PLAIN, _ENDING),
+    "booked": ("", Tone.PLAIN, (*_GREETING, *_ENDING)),
+    "held": ("Due soon", Tone.PLAIN, (*_GREETING, Step.STOP_HOLDING, *_ENDING)),
+    "late": ("Late", Tone.WARN, (*_GREETING, Step.STOP_HOLDING, *_ENDING)),
+    "released": ("Late, table released", Tone.WARN, (*_GREETING, *_ENDING)),
+    "arrived": ("Arrived", Tone.QUIET, ()),
+    "cancelled": ("Cancelled", Tone.QUIET, (Step.RESTORE,)),
 }
 
 
@@ -41,5 +44,5 @@ def described_table(table: TableView, seated_at: datetime | None, closed: bool) 
 
 
 def described_booking(booking: ReservationView) -> ReservationView:
-    word, tone = _BOOKINGS.get(booking.state, ("", Tone.PLAIN))
-    return booking.model_copy(update={"word": word, "tone": tone})
+    word, tone, steps = _BOOKINGS[booking.state]
+    return booking.model_copy(update={"word": word, "tone": tone, "steps": steps})

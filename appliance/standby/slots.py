@@ -102,6 +102,10 @@ def follow_the_book(house: House, event: ReservationMoved) -> None:
         _make_way_for(house, reservation)
         if event.new_in_feed:
             _notice_a_resale(house, reservation)
+    else:  # An undo can bring a cancelled booking back as released or arrived.
+        for slot in open_slots(house):
+            if slot.cancelled == reservation.id and slot.starts == reservation.starts:
+                close(house, slot, SlotStage.WITHDRAWN)
 
 
 @rules.when_due(DeadlineKind.SLOT_PASSES)

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from appliance.floor.fit import fits_a_free_table, question_a_squeeze
 from appliance.floor.occupancy import booking_holding
-from appliance.floor.tables import free_held_tables, hold, is_available, table_named
+from appliance.floor.tables import free_held_tables, hold, is_available, is_open, table_named
 from appliance.house import House
 from appliance.outbox.model import Text
 from appliance.outbox.texts import withdraw_texts
@@ -234,6 +234,20 @@ def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
             continue
         if not all(name in house.tables for name in party.next_up):
             _give_up_next_up(house, party)
+            continue
+        if closed := [name for name in party.next_up if not is_open(house, house.site.table[name])]:
+            _give_up_next_up(house, party)
+            why = "It is blocked, or its section is closed"
+            message = f"{party.label} was next up for table {closed[0]}, and was not called. {why}."
+            raise_alert(
+                house,
+                Audience.HOST,
+                AlertKind.NO_TABLE,
+                message,
+                party=party,
+                urgent=True,
+                true_while=(Stage.WAITING,),
+            )
             continue
         theirs = tuple(
             name

@@ -72,7 +72,8 @@ def send(command: Command) -> Answer:
     if isinstance(command, Query):
         return office().hub.ask(command)
     sure = request.form.get("sure") == "true"
-    signed = command.model_copy(update={"id": None, "by": me().name, "sure": sure})
+    answered = {"sure": sure, "sure_of": request.form.get("sure_of")}
+    signed = command.model_copy(update={"id": None, "by": me().name, **answered})
     fingerprint = hashlib.sha256(request.form["drawn"].encode() + signed.encode())
     answer = office().hub.ask(signed.model_copy(update={"id": fingerprint.hexdigest()[:32]}))
     g.pop("board", None)

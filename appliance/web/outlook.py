@@ -36,13 +36,13 @@ class Outlook:
 
     def party_offers(self, party: PartyView, named: Iterable[Step]) -> list[Offer]:
         table = self.tables.get(next(iter(party.tables), ""))
-        return self._allowed(steps.for_party(step, party, table) for step in named)
+        return self.allowed(steps.for_party(step, party, table) for step in named)
 
     def table_offers(self, table: TableView) -> list[Offer]:
         party = self.parties.get(table.party or "")
-        return self._allowed(steps.for_table(step, table, party) for step in table.steps)
+        return self.allowed(steps.for_table(step, table, party) for step in table.steps)
 
-    def _allowed(self, offers: Iterable[Offer]) -> list[Offer]:
+    def allowed(self, offers: Iterable[Offer]) -> list[Offer]:
         hosting = self.person.is_at_least(Role.HOST)
         return [
             each for each in offers if (self.may(each.command.type) if each.command else hosting)

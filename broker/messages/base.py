@@ -92,6 +92,8 @@ class Command(Message):
     """The person acting. Only the kiosk and the staff web may name one."""
     sure: bool | None = None
     """False from a sender who can be asked "are you sure?", and true once they have said so."""
+    sure_of: Annotated[str, StringConstraints(max_length=8000)] | None = None
+    """The question that they answered. If it is no longer the question, they are asked again."""
 
     def objection(self, sender: Kind) -> str | None:
         """Why one of its senders may not send it with these values, if it may not."""

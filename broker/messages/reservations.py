@@ -21,7 +21,7 @@ from broker.messages.base import (
     TypedNumber,
 )
 from broker.messages.traits import HOST_MOVE, OFFICE, STAND, Export, Kind, Traits
-from broker.messages.vocabulary import Role
+from broker.messages.vocabulary import Role, Step
 from broker.notation import Tone
 
 MAX_BOOKINGS_IN_A_SYNC = 2000
@@ -222,6 +222,7 @@ class ReservationView(Message):
     word: str = ""
     """The state, as staff read it."""
     tone: Tone = Tone.PLAIN
+    steps: tuple[Step, ...] = ()
 
 
 class ReservationsAsk(Query):

@@ -133,6 +133,10 @@ class Step(Word):
     BLOCK = "block"
     UNBLOCK = "unblock"
     WALK_IN = "walk_in"
+    ARRIVE = "arrive"
+    STOP_HOLDING = "stop_holding"
+    REMOVE = "remove"
+    CANCEL = "cancel"
 
 
 class Delivery(Word):

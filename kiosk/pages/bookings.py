@@ -6,13 +6,10 @@ from functools import partial
 
 from broker import notation, steps
 from broker.messages.reservations import (
-    ReservationCancel,
     ReservationPut,
-    ReservationRelease,
-    ReservationRemove,
-    ReservationRestore,
     ReservationView,
 )
+from broker.messages.vocabulary import Step
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import GuestForm
@@ -24,6 +21,7 @@ from kiosk.stand.stand import Page, Stand
 from kiosk.stand.views import FormView, ListView, SheetView, TitleBar, in_rows
 
 SETTLED = ("arrived", "cancelled")
+_ON_THE_ROW = (Step.ARRIVE, Step.SEAT, Step.RESTORE)
 
 
 class BookingsPage(Page):
@@ -61,16 +59,13 @@ class BookingsPage(Page):
         title = f"{_starts(stand, booking.starts)} · {booking.name} ({booking.size})"
         detail = notation.dotted(state, notation.table(booking.tables), booking.notes)
         chips = (Chip(booking.allergy, Tone.DANGER, "warning"),) if booking.allergy else ()
-        if booking.state == "cancelled":
-            restore = ReservationRestore(reservation=booking.id)
-            buttons = (stand.button("Put back", restore, f"{booking.name} is booked again"),)
-            return Line(booking.id, title, detail, "calendar", tone, buttons=buttons)
-        if booking.state in SETTLED:
-            return Line(booking.id, title, detail, "calendar", tone)
-        opens = stand.opens(BookingPage, booking.id)
-        return Line(
-            booking.id, title, detail, "calendar", tone, chips, _arrival(stand, booking), opens
+        buttons = tuple(
+            _button(stand, booking, step) for step in booking.steps if step in _ON_THE_ROW
         )
+        if booking.state in SETTLED:
+            return Line(booking.id, title, detail, "calendar", tone, buttons=buttons)
+        opens = stand.opens(BookingPage, booking.id)
+        return Line(booking.id, title, detail, "calendar", tone, chips, buttons, opens)
 
 
 def _starts(stand: Stand, starts: dt.datetime) -> str:
@@ -79,13 +74,11 @@ def _starts(stand: Stand, starts: dt.datetime) -> str:
     return clock if day == stand.today else f"{notation.day_name(day, stand.today)} {clock}"
 
 
-def _arrival(stand: Stand, booking: ReservationView) -> tuple[Button, ...]:
-    if booking.state == "upcoming":
-        return ()
-    arrive = partial(moves.arrive, stand, booking.id, booking.name)
-    if tables := steps.tables_for_booking(stand.board, booking, stand.now):
-        return arrive(()), arrive(tables)
-    return arrive(()), _pick(stand, booking, "Seat…")
+def _button(stand: Stand, booking: ReservationView, step: Step) -> Button:
+    offer = steps.for_booking(
+        step, booking, steps.tables_for_booking(stand.board, booking, stand.now)
+    )
+    return moves.button(stand, offer) if offer.command else _pick(stand, booking, offer.label)
 
 
 def _pick(stand: Stand, booking: ReservationView, label: str) -> Button:
@@ -119,18 +112,9 @@ class BookingPage(InnerPage):
         )
         if booking.allergy:
             facts += (Line("allergy", booking.allergy, "Allergy", "warning", Tone.DANGER),)
-        actions = list(_arrival(stand, booking))
-        if actions:
-            actions.append(_pick(stand, booking, "Pick a table…"))
-        if booking.state in ("held", "late"):
-            release = ReservationRelease(reservation=booking.id)
-            done = self.then_close(f"No table is held for {booking.name} now")
-            actions.append(stand.button("Stop holding", release, done))
-        mistake = ReservationRemove(reservation=booking.id)
-        actions.append(stand.button("Added by mistake", mistake, self.then_close("Removed")))
-        cancel = ReservationCancel(reservation=booking.id)
-        done = self.then_close(f"Cancelled. Cancel {booking.name} in your booking system too")
-        actions.append(stand.button("Cancel booking", cancel, done, tone=Tone.DANGER))
+        actions = [_button(stand, booking, step) for step in booking.steps]
+        if Step.SEAT in booking.steps:
+            actions.insert(2, _pick(stand, booking, "Pick a table…"))
         state = booking.word or "Booked"
         detail = notation.dotted(f"Party of {booking.size}", _starts(stand, booking.starts), state)
         edit = Button("Edit", stand.opens(BookingForm, booking))

@@ -7,7 +7,7 @@ from broker.messages.vocabulary import Step, TableState
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
 from kiosk.pages.party import PartyPage, step_button
-from kiosk.pages.plan import OCCUPIED, tile
+from kiosk.pages.plan import tile
 from kiosk.pages.quick_add import QuickAdd
 from kiosk.stand.badges import party_chips
 from kiosk.stand.pieces import Button, Line, Tone, heading
@@ -88,12 +88,10 @@ class TablePage(InnerPage):
             facts.append(Line("next", title, "Next up", "next", Tone.GO, buttons=buttons))
         if booking := table.reservation:
             title = f"{booking.name} ({booking.size})"
-            buttons = (
-                moves.arrive(stand, booking.id, booking.name, booking.tables or (table.name,)),
-            )
+            offers = steps.for_a_tables_booking(table)
             detail = f"Booked for {evening.clock(booking.starts)}"
-            buttons_now = () if table.state in OCCUPIED else buttons
-            facts.append(Line("booking", title, detail, "calendar", buttons=buttons_now))
+            greeting = tuple(moves.button(stand, offer) for offer in offers)
+            facts.append(Line("booking", title, detail, "calendar", buttons=greeting))
         return facts
 
     def _candidates(self) -> list[Line]:

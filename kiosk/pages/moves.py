@@ -2,13 +2,13 @@
 
 from broker import notation, steps
 from broker.boards import PartyView
-from broker.messages.reservations import AdviceView, ReservationArrive
+from broker.messages.reservations import AdviceView
 from broker.messages.vocabulary import Arrival, Stage, Step
 from broker.steps import Offer
 from kiosk.stand.pieces import Button, Line, Tone, act
 from kiosk.stand.stand import Done, Stand
 
-_STAY = (Step.MORE_TIME, Step.NOT_NEXT_UP, Step.REPRINT, Step.RESTORE)
+_STAY = (Step.ARRIVE, Step.MORE_TIME, Step.NOT_NEXT_UP, Step.REPRINT, Step.RESTORE)
 """After any other step, the host is taken back to the list or the floor."""
 
 
@@ -57,14 +57,7 @@ def more_time(stand: Stand, party: PartyView) -> Button:
 
 
 def arrive(stand: Stand, reservation: str, name: str, tables: tuple[str, ...]) -> Button:
-    """The party's id comes from the booking's, so two stands cannot both bring it in."""
-    command = ReservationArrive(
-        reservation=reservation, party=f"booked-{reservation}"[:200], tables=tables
-    )
-    if not tables:
-        return stand.button("Arrived", command, f"{name} is on the list")
-    where = notation.joined(tables)
-    return stand.button("Seat", command, seated(stand, name, where), detail=where, tone=Tone.GO)
+    return button(stand, steps.arrive(reservation, name, tables))
 
 
 def advice_line(stand: Stand, advice: AdviceView) -> Line:

@@ -239,7 +239,7 @@ class Stand:
     ) -> None:
         if answer and answer.question:
             page = self.pages[-1] if self.pages else None
-            sure = command.model_copy(update={"sure": True})
+            sure = command.model_copy(update={"sure": True, "sure_of": answer.reason})
             self.question = Question(answer.reason, sure, done, page)
             return
         if answer is None or not answer.ok:

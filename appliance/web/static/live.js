@@ -115,6 +115,7 @@ async function send(form, body) {
   const reply = await call(address, { method: "POST", body }, "slow" in form.dataset ? SLOW_FORM_PATIENCE_MS : FORM_PATIENCE_MS);
   if (reply.question) {
     body.set("sure", "true");
+    body.set("sure_of", reply.reason);
     return confirm(reply.reason) && send(form, body);
   }
   if (reply.reason) {

@@ -1,6 +1,7 @@
 """The kiosk and the staff web, drawing one board."""
 
 import re
+from datetime import timedelta
 from html import unescape
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from appliance.quoting.quotes import Outlook
 from broker import topics
 from broker.boards import StaffBoard
 from broker.notation import COLOURS
-from kiosk.pages.bookings import BookingsPage
+from kiosk.pages.bookings import BookingPage, BookingsPage
 from kiosk.pages.floor import FloorPage, TablePage
 from kiosk.pages.party import PartyPage
 from kiosk.pages.queue import QueuePage
@@ -43,6 +44,9 @@ def screens(tmp_path_factory):
         join("Over", mobile="312 555 0102", quote_minutes=1, allergy="nuts", high_chairs=1)
         do("party.next_up", party=join("Next", 4, accessibility="Walker"), tables=["11"])
         join("Large", 12, occasion="Birthday")
+        for name, hours in (("Due", 0.2), ("Tomorrow", 24)):
+            starts = (restaurant.now() + timedelta(hours=hours)).isoformat()
+            do("reservation.put", reservation=name, name=name, size=6, starts=starts, tables=["31"])
         restaurant.wait(minutes=3)
         stand = Stand(None, clock=restaurant.now)
         stand.hear_board(restaurant.board)
@@ -97,6 +101,10 @@ def test_each_table_has_the_same_word_colour_and_steps(screens):
         assert f'data-key="{tile.key}" class="{tile.tone.value} ' in floor
         assert f'class="badge large {tile.tone.value}">{word}<' in page
         offered = kiosk_steps(button for row in sheet.actions for button in row)
+        greeting = kiosk_steps(
+            b for line in sheet.facts if line.key == "booking" for b in line.buttons
+        )
+        offered = greeting + offered
         assert offered and web_steps(page)[-len(offered) :] == offered
 
 
@@ -194,3 +202,16 @@ def test_a_table_being_cleared_shows_its_minutes_on_both(screens):
 
     assert (tile.title, tile.detail) == ("Clearing", "43m")
     assert "Clearing 43m" in screens.phone.read("/floor")
+
+
+def test_a_booking_offers_the_same_single_taps(screens):
+    taps = [
+        button
+        for booking in ("Due", "Tomorrow")
+        for row in BookingPage(screens.stand, booking).view().actions
+        for button in row
+        if button.guarded
+    ]
+
+    assert len(taps) == 7
+    assert web_steps(screens.phone.read("/reservations")) == kiosk_steps(taps)

@@ -149,3 +149,27 @@ def test_a_table_freed_by_a_move_is_held_for_whoever_is_next_up(evening):
     [row] = evening.board().queue
     assert (row.stage, row.offered_tables) == (Stage.WAITING, ("1",))
     assert not evening.texts(ortega, "ready")
+
+
+def test_a_yes_answers_only_the_question_that_was_asked(evening):
+    seat = {"party": evening.join("Chen", 12), "tables": ["21"]}
+    with pytest.raises(Refusal) as first:
+        evening.do("party.seat", **seat, sure=False)
+    evening.do("section.set", section="B", closed=True)
+
+    with pytest.raises(Refusal, match="Section B is closed") as second:
+        evening.do("party.seat", **seat, sure=True, sure_of=str(first.value))
+    evening.do("party.seat", **seat, sure=True, sure_of=str(second.value))
+
+    assert evening.stage("chen") is Stage.SEATED
+
+
+def test_the_host_hears_when_next_up_is_for_a_section_that_has_closed(evening):
+    evening.sit("Adams", 4, "21")
+    evening.do("party.next_up", party=evening.join("Ortega"), tables=["21"])
+    evening.do("section.set", section="B", closed=True)
+
+    evening.release("21")
+
+    assert "was not called" in evening.alerts("no_table")[0].message
+    assert not evening.party("ortega").next_up

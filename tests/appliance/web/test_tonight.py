@@ -206,7 +206,7 @@ def test_a_typed_reservation_is_in_the_restaurants_own_time(restaurant, host):
     [booking] = restaurant.board.reservations
     assert booking.starts.isoformat() == "2027-01-09T02:15:00+00:00"
 
-    host.submit("/reservations", "Seat at 11+12")
+    host.submit("/reservations", "Seat")
     assert restaurant.board.seated[0].name == "Chen"
 
 
