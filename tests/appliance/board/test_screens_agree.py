@@ -193,7 +193,7 @@ def test_a_booking_is_offered_the_same_table_and_never_one_in_use(tmp_path):
         on_the_kiosk = [b.detail for line in lines for b in line.buttons if b.label == "Seat"]
         page = restaurant.signed_in("Robin").read("/reservations")
 
-        assert re.findall(r">Seat at (\w+)", page) == on_the_kiosk
+        assert re.findall(r">Seat</span> <small>(\w+)", page) == on_the_kiosk
         assert "11" in on_the_kiosk and "1" not in on_the_kiosk
 
 
