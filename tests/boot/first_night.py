@@ -5,11 +5,14 @@
 
 import socket
 import ssl
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
 from provisioning.demo.printer.cables import NetworkCable
 from provisioning.demo.printer.machine import ReceiptPrinter
+from tests.boot import usb_stick
 from tests.boot.machine import Machine, eventually
 from tests.boot.stand import Stand, fill, submit
 
@@ -176,6 +179,24 @@ def test_a_phone_with_the_stands_authority_trusts_it(stand):
         assert ("DNS", "hoststand.local") in connection.getpeercert()["subjectAltName"]
 
 
+@pytest.fixture(scope="module")
+def stick(tmp_path_factory):
+    """`port` holds it in the machine that it is plugged into, and closing that pulls it out."""
+    image = usb_stick.new_stick(tmp_path_factory.mktemp("stick") / "stick.raw")
+    return SimpleNamespace(image=image, port=ExitStack(), code=None, pairing=None)
+
+
+def test_a_manager_confirms_a_usb_stick_and_its_code_is_printed(stand, stick, kitchen):
+    stick.port.enter_context(stand.machine.usb_stick(stick.image))
+    stand.screen.wait_for("Use this stick")
+    assert not stick.image.read_bytes().strip(b"\0"), "nothing is written before it is confirmed"
+
+    stick.code = usb_stick.confirm_the_stick(stand, lambda: slips(kitchen))
+
+    assert len(stick.code) == 20
+    assert b"Diaz" not in stick.image.read_bytes()
+
+
 def test_doctor_finds_nothing_else_wrong(stand):
     checks = stand.doctor()
 
@@ -216,3 +237,49 @@ def test_under_x11_a_touch_arrives_once(stand):
     stand.screen.rotation = 0
 
     type_a_name(stand.screen)
+
+
+def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick):
+    stick.pairing = usb_stick.pair_a_screen(stand)
+    usb_stick.send_as(stick.pairing, stand, type="party.join", name="Okafor", size=2)
+
+    usb_stick.wait_for_a_copy(stand)
+
+    stick.port.close()
+    stand.machine.cut_the_power()
+
+
+def test_a_spare_takes_over_for_the_old_stands_screens_and_phones(
+    card, stick, phone, tmp_path_factory
+):
+    with Machine(card, tmp_path_factory.mktemp("spare")) as machine:
+        machine.switch_on()
+        spare = Stand(machine)
+        try:
+            spare.install()
+            spare.screen.plug_in_the_panel()
+            spare.screen.wait_until_the_panel_is_read()
+            with machine.usb_stick(stick.image):
+                usb_stick.take_over(spare, stick.code)
+
+                spare.wait_until_running()
+                spare.screen.wait_for("Okafor")
+                usb_stick.send_as(stick.pairing, spare, type="party.join", name="Sato", size=3)
+                spare.screen.wait_for("Sato")
+                phone.goto(f"https://127.0.0.1:{machine.https_port}/list/seated")
+                phone.get_by_text("Diaz").first.wait_for()
+        finally:
+            spare.keep_the_evidence()
+
+
+def test_the_old_pi_comes_back_and_does_not_serve(stand, stick):
+    stand.machine.switch_on()
+    stand.screen.rotation = 270
+    stand.screen.wait_for("Has a spare taken over?")
+
+    with stand.machine.usb_stick(stick.image):
+        stand.screen.wait_for("A spare has taken over")
+
+    services = stand.services()
+    for name in ("hub", "broker"):
+        assert services[f"hoststand-{name}.service"]["ActiveState"] == "inactive"
