@@ -31,7 +31,7 @@ def new_allergy_words(before: str, after: str) -> list[str]:
 
 def allergy_in_a_name(name: str) -> str:
     """ "Sam (nut allergy)" is how a hurried host writes it down. One word is only a name."""
-    return allergy_words(name) if " " in name.strip() else ""
+    return "" if name.strip().isalpha() else allergy_words(name)
 
 
 def _holds_an_allergy(text: str) -> bool:

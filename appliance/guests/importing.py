@@ -7,7 +7,7 @@ from datetime import date
 
 from pydantic import ValidationError
 
-from appliance.assistant.allergy_words import allergy_words
+from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
 from appliance.guests.headings import COLUMNS as COLUMNS
 from appliance.guests.headings import GUESTS
 from appliance.guests.headings import REQUIRED as REQUIRED
@@ -105,7 +105,7 @@ def _with_notes(entry: GuestEntry, fields: dict[str, str], remarks: tuple[str, .
     """The guest book keeps an allergy in the notes, at their head."""
     notes = fields.get("notes", "")
     elsewhere = (allergy_words(each) for each in remarks if each not in notes)
-    allergy = joined((fields.get("allergy", ""), *elsewhere))
+    allergy = joined((fields.get("allergy", ""), allergy_in_a_name(entry.name), *elsewhere))
     notes = joined((allergy and ALLERGY_LABEL + allergy, notes))
     if len(notes) > MAX_NOTE_CHARACTERS:
         raise ValueError(f"the notes come to more than {MAX_NOTE_CHARACTERS} characters")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from appliance.assistant.allergy_words import allergy_words
+from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
 from appliance.rulebook import Refused
 from broker.messages.notes import MORE, Notes
 from broker.messages.reservations import Booking
@@ -13,9 +13,9 @@ MAX_EDITED_CHARACTERS = 7000
 
 
 def allergies_in(booking: Booking, remarks: Sequence[str] | None) -> tuple[str, ...]:
-    """The allergy words in a booking's free text. With no remarks, that is its notes."""
+    """The allergy words in a booking's name and remarks. With no remarks, its notes are read."""
     texts = [booking.notes or ""] if remarks is None else remarks
-    return tuple(filter(None, map(allergy_words, texts)))
+    return tuple(filter(None, (allergy_in_a_name(booking.name), *map(allergy_words, texts))))
 
 
 def together(known: str, more: str) -> str:

@@ -146,12 +146,12 @@ class Taker:
 
     def _search(self, ours: Reservation, booking: Booking, remarks: Sequence[str] | None) -> bool:
         """Each wording is searched once, so that an allergy which staff took off stays off."""
-        words = (booking.notes or "") if remarks is None else "\n".join(remarks)
-        digest, before = words and _digest(words.encode()), ours.allergy
+        texts = (booking.name, *(filter(None, [booking.notes]) if remarks is None else remarks))
+        digest, before = _digest("\n".join(texts).encode()), ours.allergy
         if digest != ours.remarks_read and self.search_left <= 0:
             self.unsearched += 1
         elif digest != ours.remarks_read:
-            self.search_left -= search_cost(remarks or [words])
+            self.search_left -= search_cost(texts)
             ours.remarks_read = digest
             ours.allergy = reduce(together, allergies_in(booking, remarks), ours.allergy)
         return ours.allergy != before

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from broker.bookings.booking import MAX_NAME_CHARS
 from broker.columns import LEFT_OUT, Column, is_nothing, plain, says_no, says_yes
 
 _ASKING = frozenset(
@@ -19,20 +20,18 @@ _NO_ALLERGY = re.compile(
     r"(?: thanks| thank you)?|nka|nkfa|nothing|not applicable"
 )
 _ADDRESS = re.compile(r"\S+@\S+|https?://\S+")
-_HINT = re.compile(r"\b[DG]F\b|(?i:allerg|o?eliac|intoleran|epi-?pen|\bno\b|\bfree\b)")
-_PLAIN_NAME = re.compile(r"\w+(?:['’-]\w+)*(?:,? \w+(?:['’-]\w+)*)?")
 
 
 @dataclass
 class Details:
     fields: dict[str, str]
     remarks: tuple[str, ...]
-    """All of its free text, whole, from columns that are left out too: any may hold an allergy."""
+    """Its free text but the name, whole, from every column: any may hold an allergy."""
 
 
 def gather(cells: Iterable[tuple[Column, str]]) -> Details:
     given: dict[str, list[str]] = defaultdict(list)
-    remarks = []
+    remarks, name_parts = [], []
     for column, cell in sorted(cells, key=lambda pair: pair[0].rank):
         meaning = column.meaning
         if meaning == "allergy":
@@ -40,7 +39,10 @@ def gather(cells: Iterable[tuple[Column, str]]) -> Details:
             continue
         if meaning == "name" or not is_nothing(cell):
             given[meaning].append(note_in(column, cell) if meaning == "notes" else cell)
-        remarks.append(remark_in(column, cell))
+        if meaning.endswith("name"):
+            name_parts.append(cell)
+        else:
+            remarks.append(remark_in(column, cell))
     fields = {meaning: values[0] for meaning, values in given.items() if meaning != LEFT_OUT}
     for meaning in fields.keys() & {"allergy", "notes", "occasion", "tables"}:
         fields[meaning] = joined(given[meaning])
@@ -51,6 +53,7 @@ def gather(cells: Iterable[tuple[Column, str]]) -> Details:
     fields["name"] = full_name(
         joined(given["name"], " "), *(fields.get(part, "") for part in ("first_name", "last_name"))
     )
+    remarks += [part for part in name_parts if part not in fields["name"][:MAX_NAME_CHARS]]
     return Details(fields, tuple(dict.fromkeys(filter(None, remarks))))
 
 
@@ -94,8 +97,6 @@ def remark_in(column: Column, cell: str) -> str:
         return allergy_in(column.heading, cell) and f"{column.heading}: {cell}"
     if column.meaning in (LEFT_OUT, "notes") and says_yes(cell):
         return f"{column.heading.rstrip('?: ')}: {cell}"
-    if column.meaning.endswith("name") and _PLAIN_NAME.fullmatch(cell) and not _HINT.search(cell):
-        return ""
     if not re.search(r"[^\W\d]{3}|\b[DG]F\b", cell) or _ADDRESS.fullmatch(cell):
         return ""
     return note_in(column, cell) if column.meaning == "notes" else cell

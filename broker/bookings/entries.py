@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from broker.bookings.booking import MAX_NAME_CHARS
 from broker.bookings.details import Details, gather, joined, only_asks
 from broker.bookings.headings import BOOKINGS, DETAIL_HEADINGS, EVENT_MEANINGS
 from broker.bookings.titles import SURE_SIZES, read_title
@@ -67,10 +68,8 @@ class EntryReader:
         sizes = [size for each in SURE_SIZES for size in re.findall(each, loose, re.IGNORECASE)]
         if sizes and "size" not in fields:
             fields["size"] = joined(sizes, " or ")
-        in_title = (
-            titled.get("notes", ""),
-            *gather([(Column("", "", "name", "name"), titled["name"])]).remarks,
-        )
+        is_kept = titled["name"] in fields["name"][:MAX_NAME_CHARS]
+        in_title = (titled.get("notes", ""), "" if is_kept else titled["name"])
         return Details(fields, (*filter(None, in_title), *said.remarks))
 
     def _column(self, label: str, otherwise: str = "notes") -> Column:

@@ -154,10 +154,11 @@ def _left_out(reading: Reading, file_name: str) -> Iterator[str]:
 
 
 def _as_lines(upload: ReservationsImport, diary: Diary) -> Iterator[str]:
-    from appliance.reservations.allergies import together
+    from appliance.reservations.allergies import allergies_in, together
 
     for each in upload.bookings:
-        allergy = reduce(together, upload.remarks.get(each.reservation, ()), each.allergy or "")
+        found = allergies_in(each, upload.remarks.get(each.reservation))
+        allergy = reduce(together, found, each.allergy or "")
         allergy = allergy and f"ALLERGY: {allergy}"
         details = ("+".join(each.tables), each.mobile, allergy, each.occasion, each.notes)
         starts = f"{each.starts.astimezone(diary.zone):%a %Y-%m-%d %H:%M}"

@@ -236,3 +236,17 @@ def test_an_undo_never_takes_back_a_guests_own_stop(manager):
 
     assert "asked for no texts" in manager.press("Undo this import")["reason"]
     assert guest(manager, 101)["opted_out"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_an_allergy"),
+    [("Sam anaphylactic", True), ("Sam/coeliac", True), ("Olive Fish", False), ("Hives", False)],
+)
+def test_a_name_in_a_file_is_read_for_an_allergy_as_at_the_stand(manager, name, is_an_allergy):
+    manager.do(HEADER + CHEN.replace("Chen", name))
+    manager.do(CALENDAR.format(f"{name} (2)").replace("0109T", "0116T"))
+    manager.do(f"Name,Mobile\n{name},3125550101\n", "/guests/import")
+
+    allergies = [each.allergy for each in manager.restaurant.hub.house.reservations]
+    assert allergies == [name * is_an_allergy] * 2
+    assert guest(manager, 101)["notes"] == f"Allergy: {name}" * is_an_allergy
