@@ -19,6 +19,7 @@ _NO_ALLERGY = re.compile(
     r"(?:no|none)(?: known)?(?: (?:food |dietary )?(?:allerg\w+|restrictions?|requirements?))?"
     r"(?: thanks| thank you)?|nka|nkfa|nothing|not applicable"
 )
+_CALLED_OFF = re.compile(r"\b(?:cancell?ed|cxl'?d?)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"\S+@\S+|https?://\S+")
 
 
@@ -31,7 +32,7 @@ class Details:
 
 def gather(cells: Iterable[tuple[Column, str]]) -> Details:
     given: dict[str, list[str]] = defaultdict(list)
-    remarks, name_parts = [], []
+    remarks, name_parts, stray_statuses = [], [], []
     for column, cell in sorted(cells, key=lambda pair: pair[0].rank):
         meaning = column.meaning
         if meaning == "allergy":
@@ -39,6 +40,7 @@ def gather(cells: Iterable[tuple[Column, str]]) -> Details:
             continue
         if meaning == "name" or not is_nothing(cell):
             given[meaning].append(note_in(column, cell) if meaning == "notes" else cell)
+        stray_statuses += _stray_status(column, cell)
         if meaning.endswith("name"):
             name_parts.append(cell)
         else:
@@ -48,6 +50,8 @@ def gather(cells: Iterable[tuple[Column, str]]) -> Details:
         fields[meaning] = joined(given[meaning])
     if numbers := [each for each in given["mobile"] if re.search(r"\d", each)]:
         fields["mobile"] = numbers[0]
+    if stray_statuses and "status" not in fields:
+        fields["status"] = stray_statuses[0]
     if size := _size(given["size"], given["part_size"]):
         fields["size"] = size
     fields["name"] = full_name(
@@ -100,6 +104,13 @@ def remark_in(column: Column, cell: str) -> str:
     if not re.search(r"[^\W\d]{3}|\b[DG]F\b", cell) or _ADDRESS.fullmatch(cell):
         return ""
     return note_in(column, cell) if column.meaning == "notes" else cell
+
+
+def _stray_status(column: Column, cell: str) -> list[str]:
+    """People write "cancelled" wherever there is room. With its place, it is asked about."""
+    look = _CALLED_OFF.search if column.meaning.endswith("name") else _CALLED_OFF.match
+    found = look(cell)
+    return [f"{found[0]}, in {column.heading}"] if found else []
 
 
 def _size(wholes: list[str], parts: list[str]) -> str:

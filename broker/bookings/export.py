@@ -47,7 +47,7 @@ def read_export(text: str | bytes, diary: Diary) -> Reading:
         except ValueError as error:
             name = one_line(details.fields["name"], MAX_NAME_CHARS)
             reader.reading.problems.append(Problem(row.place, str(error), _own_id(row), name))
-    return reader.reading
+    return reader.finish()
 
 
 def _question_a_booking_date(survey: Survey) -> None:
@@ -109,6 +109,7 @@ class _RowReader:
         self._dates = DateReader((day for day, _ in written), diary.today, order)
         self._clocks = ClockReader((clock for _, clock in written), diary, layout.clock)
         self._taken: dict[str, tuple[str, Booking]] = {}
+        self._cancels: list[tuple[str, str, str]] = []
         self._namesakes: Counter[str] = Counter()
 
     def take(self, row: Row, details: Details) -> None:
@@ -118,15 +119,15 @@ class _RowReader:
         name = fields["name"]
         marks = (cell for column, cell in row.filled if column.meaning == "cancelled")
         if not all(map(says_no, marks)):
-            self.reading.cancel(self._id(row, name), name)
+            self._cancels.append((self._id(row, name), name, row.place))
             return
-        status = status_of(row.cells["status"], self.reading.survey)
+        status = status_of(fields.get("status", ""), self.reading.survey)
         if status == "skip":
-            self.reading.skipped.append(one_line(f"{name}: {row.cells['status']}", MAX_NAME_CHARS))
+            self.reading.skipped.append(one_line(f"{name}: {fields['status']}", MAX_NAME_CHARS))
             return
         key = self._id(row, name)
         if status == "cancelled":
-            self.reading.cancel(key, name)
+            self._cancels.append((key, name, row.place))
             return
         size = read_size(fields.get("size", ""))
         booking = make_booking(key, name, size, self._start(row), fields)
@@ -139,6 +140,18 @@ class _RowReader:
             self.reading.add(booking, details.remarks)
         else:
             self.reading.out_of_range += 1
+
+    def finish(self) -> Reading:
+        """A booking that is both live and cancelled keeps its table, and is named."""
+        for key, name, place in self._cancels:
+            if key in self._taken:
+                cause = f"it is cancelled, but {self._taken[key][0]} has the same id and is not"
+                self.reading.problems.append(
+                    Problem(place, cause, key, one_line(name, MAX_NAME_CHARS))
+                )
+            else:
+                self.reading.cancel(key, name)
+        return self.reading
 
     def _id(self, row: Row, name: str) -> str:
         if key := _own_id(row):

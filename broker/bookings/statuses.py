@@ -8,7 +8,10 @@ from broker.settings.layouts import StatusMeaning
 
 MAX_STATUSES = 40
 
-_BY_WHOM = r"(?: (?:by|via|online|web|late|early|guest|diner|customer|user|restaurant)\b.*)?"
+_TAKEN_BACK = r"(?!.*\b(?:cancel|cxl|no ?show|reinstat|(?:mistake|error|then|but|not)\b))"
+_BY_WHOM = (
+    rf"(?: (?:by|via|online|web|late|early|guest|diner|customer|user|restaurant)\b{_TAKEN_BACK}.*)?"
+)
 _KNOWN: dict[StatusMeaning, str] = {
     "live": r"(?:re|un|not |guest )?confirmed" + _BY_WHOM + "|booked|reserved|accepted|approved"
     "|active|ok|new|scheduled|expected|upcoming|tentative|left message|no answer|(?:running )?late"

@@ -72,6 +72,8 @@ def test_adults_and_children_are_added_up():
         ("expired", 0, 0, 1),
         ("Not cancelled", 0, 0, 1),
         ("Cancellation requested", 0, 0, 1),
+        ("Confirmed by guest, then cancelled", 0, 0, 1),
+        ("Cancelled by mistake", 0, 0, 1),
         ("❌", 0, 0, 1),
     ],
 )
@@ -166,3 +168,21 @@ def test_empty_rows_at_the_end_cost_nothing_and_elsewhere_are_bounded():
     assert len(read(header + row + ",,\n" * 300_000).bookings) == 1
     with pytest.raises(UnreadableFileError, match="200,000 lines"):
         read(header + "\n" * MAX_LINES + row)
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Detailed status", "Surname", "Table"])
+def test_cancelled_written_in_another_column_is_asked_about(heading):
+    reading = with_more(heading, "CANCELLED by phone")
+    assert not reading.bookings
+    assert f'"CANCELLED, in {heading}"' in reading.problems[0].by_name
+
+    said = {f"cancelled in {heading.lower()}": "cancelled"}
+    assert with_more(heading, "CANCELLED by phone", statuses=said).cancelled
+    assert with_more(f"{heading},Status", "Cancelled last time,Confirmed").bookings
+
+
+def test_one_id_that_is_both_live_and_cancelled_is_named():
+    rows = "".join(f"7,Ng,2,2027-01-09 19:00,{each}\n" for each in ("Booked", "Cancelled"))
+    reading = read(f"Id,Name,Size,When,Status\n{rows}")
+    assert (len(reading.bookings), reading.cancelled) == (1, [])
+    assert reading.problems[0].by_name.startswith("row 3 (Ng): it is cancelled, but row 2")
