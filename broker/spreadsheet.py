@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from broker.columns import (
@@ -29,6 +29,7 @@ MAX_LINE_CHARS = 100_000
 MAX_ROWS_ABOVE_HEADER = 30
 MAX_LINES_IN_A_ROW = 40
 SEPARATORS = ",;\t|"
+CELL_COMMENTS = "Comments on cells"
 XLSX_SIGNATURE = b"PK\x03\x04"
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -122,7 +123,10 @@ def read_sheet(saved: bytes | str, vocabulary: Vocabulary, layout_for: LayoutFor
         from broker.workbook import read_tabs
 
         _check_size(saved)
-        tabs = [_Tab.of(name, iter(records), vocabulary) for name, records in read_tabs(saved)]
+        tabs = [
+            replace(_Tab.of(name, iter(records), vocabulary), comments=comments)
+            for name, records, comments in read_tabs(saved)
+        ]
     else:
         tabs = [_csv_tab(saved if isinstance(saved, str) else read_text(saved), vocabulary)]
     if not tabs:
@@ -135,9 +139,11 @@ def read_sheet(saved: bytes | str, vocabulary: Vocabulary, layout_for: LayoutFor
     own_id = layout_id("sheet", (*keys, *map(min, vocabulary.required)))
     sheet = Sheet(Survey("spreadsheet", own_id, layout_for(own_id), columns), vocabulary)
     sheet.survey.shape = keys
+    alike = [tab for tab in tabs if [*map(plain, tab.headings)] == [*map(plain, best.headings)]]
+    if any(row > tab.header_row for tab in alike for row in tab.comments):
+        columns.append(guess_columns([*best.headings, CELL_COMMENTS], vocabulary)[-1])
     for column in columns:
         choose(column, sheet.survey.layout, vocabulary)
-    alike = [tab for tab in tabs if [*map(plain, tab.headings)] == [*map(plain, best.headings)]]
     sheet.survey.notices += [
         f'The tab "{tab.name}" has other headings, and is left out. To import it, save it alone.'
         for tab in tabs
@@ -176,6 +182,8 @@ class _Tab:
     headings: list[str]
     misfit: tuple[int, ...]
     below: Iterator[Record]
+    comments: Mapping[int, str] = field(default_factory=dict)
+    """Those on a workbook's cells, by row. They are read as one more column."""
 
     @classmethod
     def of(cls, name: str, records: Iterator[Record], vocabulary: Vocabulary) -> "_Tab":
@@ -223,8 +231,11 @@ def _fill(sheet: Sheet, tabs: list[_Tab]) -> None:
         for number, cells, fault in tab.below:
             if not fault and (not any(cells) or cells == tab.headings[: max(len(cells), 2)]):
                 continue
-            if any(cells[len(columns) :]):
+            width = len(tab.headings)
+            if any(cells[width:]):
                 fault = "it has more cells than the header has columns"
+            elif comment := tab.comments.get(number):
+                cells = [*cells, *[""] * (width - len(cells)), comment]
             for column, cell in () if fault else zip(columns, cells, strict=False):
                 column.notice(cell)
             name = tab.name if len(tabs) > 1 else ""

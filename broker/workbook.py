@@ -8,6 +8,11 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.comments.comment_sheet import CommentSheet
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.utils import coordinate_to_tuple
+from openpyxl.xml.constants import COMMENTS_NS
+from openpyxl.xml.functions import fromstring
 
 from broker.spreadsheet import MAX_CELLS, MAX_COLUMNS, Record, UnreadableFileError
 
@@ -22,8 +27,8 @@ _ANY_MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
 _STRUCK = "it is struck through: delete it, or give it a status"
 
 
-def read_tabs(data: bytes) -> list[tuple[str, list[Record]]]:
-    """Each tab that is shown and holds something. Nothing is unpacked to the disk."""
+def read_tabs(data: bytes) -> list[tuple[str, list[Record], dict[int, str]]]:
+    """Each tab that is shown and holds something, and its comments. Nothing goes to the disk."""
     try:
         _check_bounds(data)
         with warnings.catch_warnings(action="ignore"):  # They quote cells, and would be logged.
@@ -32,14 +37,14 @@ def read_tabs(data: bytes) -> list[tuple[str, list[Record]]]:
                 raise UnreadableFileError(f"the workbook has more than {MAX_TABS} tabs")
             cells_left = iter(range(MAX_CELLS))
             shown = (tab for tab in book.worksheets if tab.sheet_state == "visible")
-            tabs = [(tab.title, list(_records(tab, cells_left))) for tab in shown]
+            tabs = [(tab.title, list(_records(tab, cells_left)), _comments(tab)) for tab in shown]
     except UnreadableFileError:
         raise
     except Exception:  # The library lets every kind of error out of a damaged file.
         raise UnreadableFileError(
             "this is a damaged workbook, or another kind of archive: save the sheet as CSV or .xlsx"
         ) from None
-    return [(name, records) for name, records in tabs if records]
+    return [(name, records, comments) for name, records, comments in tabs if records]
 
 
 def _check_bounds(data: bytes) -> None:
@@ -74,6 +79,21 @@ def _records(tab: Any, cells_left: Iterator[int]) -> Iterator[Record]:
             yield number, cells, _STRUCK if struck else None
 
 
+def _comments(tab: Any) -> dict[int, str]:
+    """By row. The library leaves them out when it reads a row at a time."""
+    archive, links = tab.parent._archive, get_rels_path(tab._worksheet_path)
+    if links not in archive.namelist():
+        return {}
+    by_row: dict[int, list[str]] = {}
+    for link in get_dependents(archive, links):
+        if link.Type == COMMENTS_NS:
+            part: Any = CommentSheet.from_tree(fromstring(archive.read(link.target)))
+            for cell, comment in part.comments:
+                by_row.setdefault(coordinate_to_tuple(cell)[0], []).append(comment.text.strip())
+            break
+    return {row: " / ".join(texts) for row, texts in by_row.items()}
+
+
 def _text(cell: Any) -> str:
     value = cell.value
     if isinstance(value, timedelta):
@@ -91,7 +111,9 @@ def _text(cell: Any) -> str:
 
 
 def _clock(moment: datetime, number_format: str) -> str:
-    """With AM or PM only if the sheet shows it: a 7:30 typed for the evening is kept as 07:30."""
+    """As the sheet shows it, since a 7:30 typed for the evening is kept as the morning's."""
     moment += timedelta(seconds=30)
     says_morning = "AM/PM" in number_format.upper() and moment.hour < 12
-    return f"{moment:%I:%M} AM" if says_morning else f"{moment:%H:%M}"
+    if says_morning:
+        return f"{moment:%I:%M} AM"
+    return f"{moment:%H:%M}" if "hh" in number_format.lower() else f"{moment.hour}:{moment:%M}"

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from broker.bookings.booking import Diary
@@ -186,3 +187,18 @@ def test_one_id_that_is_both_live_and_cancelled_is_named():
     reading = read(f"Id,Name,Size,When,Status\n{rows}")
     assert (len(reading.bookings), reading.cancelled) == (1, [])
     assert reading.problems[0].by_name.startswith("row 3 (Ng): it is cancelled, but row 2")
+
+
+def test_a_workbook_keeps_its_comments_and_doubts_a_time_typed_without_pm():
+    book = Workbook()
+    book.active.append(["Name", "Size", "Date", "Time", "Notes"])
+    for name, at in (("Ng", time(19)), ("Ott", time(7, 30))):
+        book.active.append([name, 2, date(2027, 1, 9), at])
+    plain_id = read(saved(book)).survey.layout_id
+    book.active["A2"].comment = Comment("Severe nut allergy", "Robin")
+
+    reading = read(saved(book))
+
+    assert [(each.name, each.notes) for each in reading.bookings] == [("Ng", "Severe nut allergy")]
+    assert "could be morning or evening" in reading.problems[0].by_name
+    assert reading.survey.layout_id == plain_id
