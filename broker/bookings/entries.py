@@ -31,6 +31,7 @@ _KNOWN_LABELS = sorted(
     reverse=True,
 )
 _NEXT_LABEL = re.compile(rf"(?<=[\s,;|])(?:{'|'.join(_KNOWN_LABELS)})\??:", re.IGNORECASE)
+_GOES_ON = re.compile(r"[&+]|(?:and|also|or|plus)\b", re.IGNORECASE)
 _RUNS_ON = re.compile(r"(?:[,&+/]|\band|\bor)$")
 
 
@@ -131,7 +132,7 @@ def _answers(text: Iterator[str]) -> Iterator[tuple[str, str]]:
             runs_on = (
                 not parts or not first or _RUNS_ON.search(parts[-1]) or _BULLET.match(lines[-1])
             )
-            if parts and not (is_long and runs_on):
+            if parts and not (is_long and (runs_on or _GOES_ON.match(lines[-1]))):
                 break
             parts.append(_BULLET.sub("", lines.pop()))
         if parts:

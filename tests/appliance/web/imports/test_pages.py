@@ -250,3 +250,9 @@ def test_a_name_in_a_file_is_read_for_an_allergy_as_at_the_stand(manager, name, 
     allergies = [each.allergy for each in manager.restaurant.hub.house.reservations]
     assert allergies == [name * is_an_allergy] * 2
     assert guest(manager, 101)["notes"] == f"Allergy: {name}" * is_an_allergy
+
+
+def test_an_allergy_that_goes_on_to_the_next_line_is_kept_whole(manager):
+    manager.do(CALENDAR.format("Ko (2)\nDESCRIPTION:Allergies: peanuts\\nand also kiwi\\nBooth"))
+    [ko] = manager.restaurant.hub.house.reservations
+    assert (ko.allergy, ko.notes) == ("peanuts, and also kiwi", "Booth")
