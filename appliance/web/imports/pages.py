@@ -13,6 +13,7 @@ from appliance.web.settings.saving import changing_the_site
 from appliance.web.signin import requires
 from broker.bookings.feed_settings import FeedSettings
 from broker.columns import Survey
+from broker.messages.base import Answer
 from broker.messages.guests import Imported
 from broker.messages.reservations import SyncOutcome
 from broker.messages.shift import Undo
@@ -88,11 +89,14 @@ def preview(token: str) -> ResponseReturnValue:
 @requires(Role.MANAGER)
 def choose(token: str) -> ResponseReturnValue:
     pending = _still_open(token)
+    if pending.parts_done:
+        raise Refused("Part of this has been imported. Finish it, or discard it and begin again.")
     if posted("choosing") == "replaces":
         pending.replaces = tuple(request.form.getlist("replaces"))
     else:
         pending.layout, pending.date_order = _posted_layout(), None
     pending.revision, pending.first_look = pending.revision + 1, None
+    pending.under_way = None
     return preview(token)
 
 
@@ -104,7 +108,7 @@ def confirm(token: str) -> ResponseReturnValue:
         return redirect(url_for(".preview", token=token))
     if posted("revision") != str(pending.revision):
         raise Refused("The choices have changed since you looked. Check the list again.")
-    found = examine(pending)
+    found = pending.under_way or examine(pending)
     if found.trouble:
         raise Refused(f"Nothing was imported: {found.trouble}.")
     _remember(pending, found.survey)
@@ -113,7 +117,11 @@ def confirm(token: str) -> ResponseReturnValue:
         flash("The feed is connected, and will be read in a moment.")
         return redirect("/reservations")
     if pending.subject == "guests":
-        answers = [send(part) for part in found.commands]
+        # If the hub goes away between parts, the next tap carries on, and one undo has them all.
+        pending.under_way, answers = found, pending.parts_done
+        for part in found.commands[len(answers) :]:
+            answers.append(send(part))
+            pending.actions = _actions(answers)
         parts = [Imported.model_validate(answer.data) for answer in answers]
         added, changed = sum(part.added for part in parts), sum(part.known for part in parts)
         pending.outcome = f"{added:,} added, {changed:,} changed, {found.unchanged:,} unchanged."
@@ -121,8 +129,7 @@ def confirm(token: str) -> ResponseReturnValue:
         answer = send(found.commands[0].model_copy(update={"seen": posted("seen")}))
         counts = SyncOutcome.model_validate(answer.data)
         pending.outcome, answers = str(counts), [] if counts == SyncOutcome() else [answer]
-    # The hub knows an action by its sender's account and its command's id.
-    pending.actions = [f"{Kind.WEB}/{answer.id}" for answer in answers]
+    pending.actions, pending.under_way = _actions(answers), None
     pending.problems = found.problems[:MAX_LINES_SHOWN]
     pending.data, pending.first_look, pending.at = b"", None, office().clock()
     return redirect(url_for(".preview", token=token))
@@ -150,10 +157,12 @@ def undo(token: str) -> ResponseReturnValue:
 @blueprint.post("/<token>/discard")
 @requires(Role.MANAGER)
 def discard(token: str) -> ResponseReturnValue:
-    subject = _still_open(token).subject
+    pending = _still_open(token)
+    if pending.actions:
+        return undo(token)
     pending_imports().discard(token)
     flash("Nothing was imported.")
-    return redirect(_CAME_FROM[subject])
+    return redirect(_CAME_FROM[pending.subject])
 
 
 def _begin(pending: Pending) -> ResponseReturnValue:
@@ -162,6 +171,11 @@ def _begin(pending: Pending) -> ResponseReturnValue:
     except UnreadableFileError as error:
         raise Refused(f"Nothing was imported: {error}.") from None
     return redirect(url_for("imports.preview", token=pending_imports().add(pending)))
+
+
+def _actions(answers: list[Answer]) -> list[str]:
+    """The hub knows an action by its sender's account and its command's id."""
+    return [f"{Kind.WEB}/{answer.id}" for answer in answers]
 
 
 def _still_open(token: str) -> Pending:

@@ -10,6 +10,7 @@ from flask import abort, current_app
 
 from appliance.shift.undo import UNDO_LASTS
 from appliance.web.office import me, office
+from broker.messages.base import Answer
 from broker.settings.layouts import DateOrder, Layout
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ class Pending:
     """Rises with each choice, so that only what was last shown can be confirmed."""
     first_look: "Findings | None" = field(default=None, repr=False)
     """From the upload to the page that follows it, so that a long file is not read twice."""
+    under_way: "Findings | None" = field(default=None, repr=False)
+    """A guest list that was confirmed, until the hub has answered for all of its parts."""
+    parts_done: list[Answer] = field(default_factory=list)
     outcome: str = ""
     """Set once it is done."""
     problems: list[str] = field(default_factory=list)

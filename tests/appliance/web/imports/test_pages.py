@@ -8,6 +8,7 @@ import re
 import pytest
 
 from appliance.reservations.book import expected
+from broker.client import HubAway
 from tests.support.staff_web import Restaurant
 
 HEADER = "Name,Size,Date,Time,Status\n"
@@ -256,3 +257,25 @@ def test_an_allergy_that_goes_on_to_the_next_line_is_kept_whole(manager):
     manager.do(CALENDAR.format("Ko (2)\nDESCRIPTION:Allergies: peanuts\\nand also kiwi\\nBooth"))
     [ko] = manager.restaurant.hub.house.reservations
     assert (ko.allergy, ko.notes) == ("peanuts, and also kiwi", "Booth")
+
+
+@pytest.mark.parametrize("presses", [("Import", "Undo this import"), ("Discard",)])
+def test_a_guest_list_that_stopped_half_way_is_still_taken_back_whole(manager, presses):
+    rows = "".join(f"Guest {n},312555{n:04}\n" for n in range(201))
+    manager.check(f"Name,Mobile\n{rows}", "/guests/import")
+    restaurant, ask = manager.restaurant, manager.restaurant.ask
+
+    def away_for_the_last_part(command):
+        if len(getattr(command, "guests", ())) == 1:
+            raise HubAway("The hub is not running")
+        return ask(command)
+
+    restaurant.ask = away_for_the_last_part
+    assert "did not answer" in manager.press("Import")["reason"]
+    restaurant.ask = ask
+    assert guest(manager, 0) and "Only part" in manager.phone.read(manager.address)
+
+    for button in presses:
+        assert "reason" not in manager.press(button)
+
+    assert (guest(manager, 0), guest(manager, 200)) == ({}, {})
