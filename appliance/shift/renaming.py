@@ -8,7 +8,7 @@ from typing import TypeVar
 from appliance.house import House
 from appliance.records import Book, Record
 from appliance.site.hours import openings_on, service_of
-from broker.messages.shift import Renames, ServiceRenamed
+from broker.messages.shift import Renames, ServiceRenamed, StaffRenamed
 
 R = TypeVar("R", bound=Record)
 
@@ -21,6 +21,7 @@ def follow_the_site(house: House, renamed: Renames) -> None:
             owed.section = renamed.sections[owed.section]
     _follow_services(house, renamed.services)
     _follow_staff(house, renamed.staff)
+    _follow_preferred_servers(house, renamed.staff)
 
 
 def _rekey(book: Book[R], names: Mapping[str, str]) -> None:
@@ -75,3 +76,14 @@ def _follow_staff(house: House, names: Mapping[str, str]) -> None:
             section.server = changed[section.server]
     if shift.staff != staff:
         shift.staff = staff
+
+
+def _follow_preferred_servers(house: House, names: Mapping[str, str]) -> None:
+    """These are the guests in hand. The store does the same for the rest, and for history."""
+    if not names:
+        return
+    house.emit(StaffRenamed(names=dict(names)))
+    as_typed = {old.casefold(): new for old, new in names.items()}
+    for guest in house.guests:
+        if new := as_typed.get(guest.preferred_server.casefold()):
+            guest.preferred_server = new

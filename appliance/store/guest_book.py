@@ -3,7 +3,7 @@
 import hmac
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -14,11 +14,13 @@ from sqlalchemy import (
     Connection,
     LargeBinary,
     bindparam,
+    case,
     delete,
     func,
     insert,
     select,
     true,
+    update,
 )
 
 from appliance.guests.model import Guest, OptOut
@@ -101,6 +103,17 @@ class GuestBook:
             for guest in changed
         ]
         prepared.execute(self._connection, _SAVE_GUEST, rows)
+
+    def rename_servers(self, names: Mapping[str, str]) -> None:
+        """In any letter case, as the seating advice matches them."""
+        as_typed = {old.casefold(): new for old, new in names.items()}
+        place, fields = "$.preferred_server", guests.c.fields
+        server = case((func.json_valid(fields) == 1, func.json_extract(fields, place)))
+        query = select(guests.c.mobile, server).where(server.is_not(None))
+        for mobile, old in self._connection.execute(query).all():
+            if new := as_typed.get(str(old).casefold()):
+                theirs = update(guests).where(guests.c.mobile == mobile)
+                self._connection.execute(theirs.values(fields=func.json_set(fields, place, new)))
 
     def save_opt_outs(self, opted_in: Iterable[str], opted_out: Iterable[OptOut]) -> None:
         for mobile in opted_in:

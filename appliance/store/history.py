@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, update
 
 from appliance.house import House
 from appliance.site.hours import business_day, service_of
@@ -22,7 +22,7 @@ from broker.messages.base import Command, Event
 from broker.messages.conversation import CallAnswered, CallTurn, RatingGiven
 from broker.messages.parties import PartyJoined, PartyRemoved
 from broker.messages.reservations import BookingEnded
-from broker.messages.shift import ServiceRenamed
+from broker.messages.shift import ServiceRenamed, StaffRenamed
 from broker.messages.standby import SlotClosed
 from broker.messages.vocabulary import Source, Stage, TableKind
 
@@ -67,6 +67,9 @@ def write_history(
                 connection.execute(insert(bookings), row | _when(house, event.starts))
             case ServiceRenamed():
                 _rename_service(connection, event)
+            case StaffRenamed():
+                theirs = update(visits).where(visits.c.server.in_(event.names))
+                connection.execute(theirs.values(server=case(event.names, value=visits.c.server)))
     if joined and isinstance(command, CallTurn):
         this_call = calls.c.call == alias(command.call)
         connection.execute(update(calls).where(this_call).values(joined=True))
@@ -204,7 +207,7 @@ def _save_slot(connection: Connection, house: House, event: SlotClosed) -> None:
 
 
 def _rename_service(connection: Connection, event: ServiceRenamed) -> None:
-    """The one write that reads all the history, and only when a manager asks for it."""
+    """Only a rename reads all the history, and only when a manager asks for it."""
     for table in (visits, calls, slots, bookings):
         connection.execute(
             update(table).where(table.c.service == event.was), {"service": event.name}

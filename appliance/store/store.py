@@ -25,7 +25,7 @@ from appliance.store.scrubbing import empty_the_log
 from appliance.writer import CannotSave
 from broker.messages.base import Answer, Command, Event
 from broker.messages.guests import GuestErased
-from broker.messages.shift import DayClosed
+from broker.messages.shift import DayClosed, StaffRenamed
 
 DAMAGED = "the database is damaged. Stop hoststand, and run `hoststand restore`"
 
@@ -95,6 +95,9 @@ class Store:
     ) -> None:
         with self._transaction() as connection:
             self._save_tonight(connection, house)
+            for event in events:
+                if isinstance(event, StaffRenamed):
+                    self._guest_book.rename_servers(event.names)
             self._guest_book.save_guests(*house.guests.changes())
             self._guest_book.save_opt_outs(*house.opt_outs.changes())
             if answer.ok:

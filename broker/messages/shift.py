@@ -111,6 +111,12 @@ class ServiceRenamed(Event):
     name: str
 
 
+class StaffRenamed(Event):
+    type: str = "staff.renamed"
+    names: dict[str, str]
+    """The new by the old."""
+
+
 class AlertRaised(Event):
     type: str = "alert.raised"
     audience: Audience

@@ -263,3 +263,21 @@ def test_no_field_has_the_name_of_a_property_that_a_script_reads_from_a_form():
     assert {"reset", "remove", "action"} <= names
     assert "attributes" in read
     assert not names & read
+
+
+def test_regulars_and_past_covers_follow_a_renamed_server(restaurant, manager):
+    guests = restaurant.hub.house.guests
+    restaurant.do("section.set", section="A", server="Ana")
+    restaurant.join("Ali", 4, tables=["11"])
+    servers = {NADIA: "ana", "+13125550143": "Robin", "+13125550144": "Ana"}
+    for mobile, server in servers.items():
+        guests.forget_recalled()
+        restaurant.do("guest.edit", mobile=mobile, name="Regular", preferred_server=server)
+
+    manager.submit("/settings/staff", "Save", {"name": "Ana"}, name="Anita")
+
+    for _ in ("in hand", "stored"):
+        assert [guests[each].preferred_server for each in servers] == ["Anita", "Robin", "Anita"]
+        guests.forget_recalled()
+    page = manager.read("/reports/covers")
+    assert "Anita" in page and not re.search(r"\bAna\b", page)
