@@ -1,6 +1,6 @@
 """Which parts of the room are in use, and who serves them."""
 
-from collections.abc import Container
+from collections.abc import Mapping
 
 from appliance.floor.model import Section, Table
 from appliance.floor.tables import change, describe, table_for
@@ -47,9 +47,13 @@ def set_section(house: House, command: SectionSet) -> None:
     offer_undo(house, label, about=f"section {section.id}")
 
 
-def tables_in_use_missing_from(house: House, site: Site, renamed: Container[str] = ()) -> list[str]:
-    in_use = (table.id for table in house.tables if table.party)
-    return [name for name in in_use if name not in site.table or name in renamed]
+def tables_in_use_missing_from(
+    house: House, site: Site, renamed: Mapping[str, str] | None = None
+) -> list[str]:
+    """One whose name has gone to another table is missing too."""
+    renamed = renamed or {}
+    in_use = (table.id for table in house.tables if table.party and table.id not in renamed)
+    return [name for name in in_use if name not in site.table or name in renamed.values()]
 
 
 def match_floor_to_site(house: House) -> None:

@@ -292,8 +292,13 @@ class Hub:
     def _adopt_site(self, text: str, *, write: bool, stated: Renames | None = None) -> None:
         site = parse_site(text)
         renamed = renames_between(self.house.site, site, stated)
-        if in_use := tables_in_use_missing_from(self.house, site, renamed.tables):
-            raise BadSite(f"Table {in_use[0]} is in use, so it cannot be removed or renamed yet")
+        # A rename by hand is only inferred, which is not sure enough for a party at that table.
+        sure = stated.tables if stated else None
+        if in_use := tables_in_use_missing_from(self.house, site, sure):
+            raise BadSite(
+                f"Table {in_use[0]} is in use, so it cannot be removed yet, "
+                "and only the floor plan can rename it"
+            )
         if write:
             self._site_file.write(text)
         self._site_file.adopt(text, site)

@@ -37,12 +37,15 @@ def _follow_tables(house: House, names: Mapping[str, str]) -> None:
     if not names:
         return
     _rekey(house.tables, names)
-    for book in (house.parties, house.reservations, house.slots):
+    for book in (house.parties, house.reservations, house.slots, house.ratings):
         for record in book:
-            for field in ("tables", "next_up", "bar_seats", "ticketed_tables"):
+            for field in ("tables", "next_up", "bar_seats"):
                 held = getattr(record, field, ())
                 if names.keys() & held:
                     setattr(record, field, tuple(names.get(name, name) for name in held))
+    for learned in house.learned:
+        since = learned.clearing_since
+        learned.clearing_since = tuple((names.get(name, name), at) for name, at in since)
     for action in house.undoable:
         action.overtaken = action.overtaken or "tables have been renamed since"
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from appliance.floor.sections import match_floor_to_site
 from appliance.house import House
+from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.rulebook import Rulebook
 from appliance.shift.deadlines import find_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
@@ -55,6 +56,9 @@ def set_shift(house: House, command: ShiftSet) -> None:
 def adopt_site(house: House, command: SiteLoaded) -> None:
     follow_the_site(house, command.renamed)
     match_floor_to_site(house)
+    for party in house.parties:
+        if command.renamed.tables.keys() & party.ticketed_tables:
+            keep_the_kitchen_told(house, party)
     expect_the_end_of_the_day(house, command)
     house.emit(SiteChanged())
 

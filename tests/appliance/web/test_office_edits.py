@@ -118,9 +118,24 @@ def test_everything_follows_tables_that_swap_names(restaurant, manager):
     assert (house.site.seating.best_tables, house.site.neighbours["12"]) == (("21",), ("21",))
 
 
-def test_a_table_in_use_keeps_its_name_even_in_a_swap(restaurant, manager):
+def test_a_party_and_its_allergy_ticket_follow_a_table_renamed_under_them(restaurant, manager):
+    walsh = restaurant.join("Walsh", tables=["1"], allergy="sesame")
+    called = restaurant.join("Kim")
+    restaurant.do("party.ready", party=called, tables=["2"])
+
+    assert "reason" not in Editor(manager).change("1", name="2").change("2", name="W").save()
+
+    house = restaurant.hub.house
+    assert (house.tables["2"].party, house.tables["W"].party) == (walsh, called)
+    assert [*house.tickets][-1].text.startswith("ALLERGY MOVED\nTable 2\nsesame")
+    restaurant.do("table.release", table="2")
+    restaurant.do("party.seat", party=called)
+    assert (house.tables["2"].state, restaurant.party(called).tables) == ("free", ("W",))
+
+
+def test_a_table_in_use_cannot_be_removed_by_giving_its_name_to_another(restaurant, manager):
     restaurant.join("Walsh", tables=["1"])
-    reply = Editor(manager).change("1", name="2").change("2", name="1").save()
+    reply = Editor(manager).remove("1").change("2", name="1").save()
     assert "Table 1 is in use" in reply["reason"]
 
 
