@@ -110,7 +110,7 @@ def _stray_status(column: Column, cell: str) -> list[str]:
     """People write "cancelled" wherever there is room. With its place, it is asked about."""
     look = _CALLED_OFF.search if column.meaning.endswith("name") else _CALLED_OFF.match
     found = look(cell)
-    return [f"{found[0]}, in {column.heading}"] if found else []
+    return [f"{found[0]} in {column.heading}"] if found else []
 
 
 def _size(wholes: list[str], parts: list[str]) -> str:

@@ -175,7 +175,7 @@ def test_empty_rows_at_the_end_cost_nothing_and_elsewhere_are_bounded():
 def test_cancelled_written_in_another_column_is_asked_about(heading):
     reading = with_more(heading, "CANCELLED by phone")
     assert not reading.bookings
-    assert f'"CANCELLED, in {heading}"' in reading.problems[0].by_name
+    assert f'"CANCELLED in {heading}"' in reading.problems[0].by_name
 
     said = {f"cancelled in {heading.lower()}": "cancelled"}
     assert with_more(heading, "CANCELLED by phone", statuses=said).cancelled
