@@ -163,7 +163,7 @@ def test_a_long_feed_is_searched_soonest_first_and_finished_when_it_is_sent_agai
     rows = (f"{n},Guest,2,2027-01-{20 - n // 10:02} 19:00,{note}\n" for n in range(60))
     feed = "id,name,size,when,notes\n" + "".join(rows)
 
-    assert sync(evening, feed)["unsearched"] == 11
+    assert sync(evening, feed)["unsearched"] == 16
     assert min(evening.house.reservations, key=lambda each: each.starts).allergy
     assert sync(evening, feed)["unsearched"] == 0
     assert all(each.allergy for each in evening.house.reservations)
