@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from broker.settings.base import Settings
+from broker.settings.base import KeysDisagree, Settings
 
 
 class QuoteSettings(Settings):
@@ -22,7 +22,11 @@ class QuoteSettings(Settings):
     @model_validator(mode="after")
     def _quiet_comes_before_full(self) -> Self:
         if self.quiet_below_percent >= self.full_above_percent:
-            raise ValueError("quiet_below_percent must be less than full_above_percent")
+            raise KeysDisagree(
+                "quiet_below_percent must be less than full_above_percent",
+                "quiet_below_percent",
+                "this must be less than the figure for a full room",
+            )
         return self
 
     def turn_minutes_for(self, size: int) -> int:

@@ -20,7 +20,7 @@ from appliance.standby.settings import StandbySettings
 from broker.messages.base import Name, Size
 from broker.messages.vocabulary import Language, Role, TableKind
 from broker.phone import e164
-from broker.settings.base import Settings
+from broker.settings.base import KeysDisagree, Settings
 from broker.settings.buttons import ButtonSettings, HandheldSettings
 from broker.settings.cloudlink import CloudlinkOptions, TillSettings
 from broker.settings.layouts import Layout
@@ -107,7 +107,11 @@ class SpecialDate(Settings):
     def _closed_or_open(self) -> Self:
         hours_given = (self.opens is not None) + (self.last_seating is not None)
         if hours_given != (0 if self.closed else 2):
-            raise ValueError("give either closed = true, or both opens and last_seating")
+            raise KeysDisagree(
+                "give either closed = true, or both opens and last_seating",
+                "closed",
+                "turn this on and clear the times, or turn it off and give both",
+            )
         return self
 
 

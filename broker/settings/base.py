@@ -5,6 +5,14 @@ from typing import Literal, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 
+class KeysDisagree(ValueError):
+    """Its message is for the site file. A form shows `on_a_form` beside the box for `key`."""
+
+    def __init__(self, in_the_file: str, key: str, on_a_form: str) -> None:
+        super().__init__(in_the_file)
+        self.key, self.on_a_form = key, on_a_form
+
+
 class Settings(BaseModel):
     """An unknown key is a mistake, and a bare number may stand for a name, as in `name = 12`."""
 

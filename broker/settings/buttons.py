@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from broker.messages.base import Message
-from broker.settings.base import Settings
+from broker.settings.base import KeysDisagree, Settings
 
 Pin = Annotated[int, Field(ge=2, le=27)]
 """A GPIO (BCM) number, not a position on the header."""
@@ -29,7 +29,9 @@ class HandheldSettings(Settings):
         pins = [*self.buttons.values(), self.light, self.buzzer, self.low_battery]
         for pin in pins:
             if pin is not None and pins.count(pin) > 1:
-                raise ValueError(f"pin {pin} is used twice")
+                raise KeysDisagree(
+                    f"pin {pin} is used twice", "buttons", f"pin {pin} is used twice"
+                )
         return self
 
     @property
@@ -58,7 +60,7 @@ class ButtonSettings(Settings):
     @model_validator(mode="after")
     def _only_an_action_undoes(self) -> Self:
         if self.undoes and self.action is None:
-            raise ValueError("say which action undoes")
+            raise KeysDisagree("say which action undoes", "undoes", "give the action that undoes")
         return self
 
 

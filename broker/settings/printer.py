@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from broker.messages.vocabulary import Word
-from broker.settings.base import Settings
+from broker.settings.base import KeysDisagree, Settings
 
 FIRST_USB_PRINTER = "/dev/usb/lp0"
 # Spelt out, because a counted run of Unicode's \w compiles to 12 MB in every process.
@@ -41,13 +41,29 @@ class PrinterSettings(Settings):
     @model_validator(mode="after")
     def _says_where_the_printer_is(self) -> Self:
         if self.connection is Connection.SERIAL and self.device is None:
-            raise ValueError('a serial printer needs a device, such as device = "/dev/ttyUSB0"')
+            raise KeysDisagree(
+                'a serial printer needs a device, such as device = "/dev/ttyUSB0"',
+                "device",
+                "a serial printer needs one",
+            )
         if self.connection is Connection.NETWORK and self.host is None:
-            raise ValueError('a network printer needs a host, such as host = "192.168.1.50"')
+            raise KeysDisagree(
+                'a network printer needs a host, such as host = "192.168.1.50"',
+                "host",
+                "a network printer needs one",
+            )
         if self.connection is not Connection.NETWORK and self.host is not None:
-            raise ValueError('a printer with a host needs connection = "network"')
+            raise KeysDisagree(
+                'a printer with a host needs connection = "network"',
+                "host",
+                "leave it empty, or choose Network as the connection",
+            )
         if self.paper_mm == 76 and self.profile is Profile.THERMAL:
-            raise ValueError('76 mm paper is an impact printer\'s, so set profile = "TM-U220B"')
+            raise KeysDisagree(
+                '76 mm paper is an impact printer\'s, so set profile = "TM-U220B"',
+                "paper_mm",
+                "76 mm is for a ribbon printer, so choose its model",
+            )
         return self
 
     @property

@@ -17,6 +17,7 @@ from appliance.site.mistakes import in_plain_words
 from appliance.web.forms import posted, posted_list
 from appliance.web.hub import Refused
 from appliance.web.settings.document import Entry, put
+from broker.settings.base import KeysDisagree
 
 Options = Sequence[tuple[str, str]]
 
@@ -109,6 +110,8 @@ class Form:
             self._model.model_validate(table.unwrap() if hasattr(table, "unwrap") else table)
         except ValidationError as error:
             mistake = error.errors()[0]
+            if isinstance(clash := mistake.get("ctx", {}).get("error"), KeysDisagree):
+                raise refusal(self._heading, clash.key, clash.on_a_form) from None
             key = str(mistake["loc"][0]) if mistake["loc"] else ""
             raise refusal(self._heading, key, in_plain_words(mistake)) from None
 

@@ -231,12 +231,16 @@ def test_the_settings_page_warns_of_what_was_typed_into_the_file(restaurant, man
         ("staff", {}, {"name": "ana"}, "name", 'Name: duplicate: "Ana" is already there.'),
         ("staff", {}, {"name": "Jo", "pin": "1"}, "pin", "A PIN is 4 to 8 digits."),
         ("seating", {}, {"best_tables": "99"}, "best_tables", "Best tables: there is no table"),
-        ("reservations", {}, {"feed": "cal.example"}, "feed", "Feed address: this must start"),
+        ("printer", {}, {"connection": "serial"}, "device", "Device: a serial printer needs one."),
+        ("printer", {}, {"host": "kitchen"}, "host", "Network address: leave it empty, or"),
+        ("printer", {}, {"paper_mm": "76"}, "paper_mm", "Paper: 76 mm is for a ribbon printer"),
+        ("quote", {}, {"quiet_below_percent": "99"}, "quiet_below_percent", "Quiet below"),
+        ("hours", {"date": ""}, {"date": "2027-03-03"}, "closed", "Closed: turn this on and"),
         ("cloudlink", {}, {"colour": "green"}, "colour", "Colour: this must be # and six"),
     ],
 )
 def test_a_mistake_is_in_plain_words_and_names_its_box(manager, page, having, typed, box, reason):
-    button = "Add" if page in ("buttons", "staff") else "Save"
+    button = "Add" if page in ("buttons", "staff", "hours") else "Save"
     reply = manager.submit(f"/settings/{page}", button, having, **typed).json
     assert (reply["field"], reply["reason"][: len(reason)]) == (box, reason)
 
