@@ -109,7 +109,7 @@ def test_a_host_adds_a_party_with_an_allergy(stand):
     screen.tap("Allergy", then="Sesame")
     screen.tap("Peanut")
     screen.tap("Done", then="Add to list")
-    screen.tap("Add to list", then="Floor")
+    screen.send("Add to list", then="Floor")
 
     screen.wait_for("Diaz")
 

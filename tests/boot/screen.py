@@ -4,6 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from kiosk.stand.errands import ANSWER_SECONDS
 from tests.boot.machine import PANEL, eventually
 from tests.boot.reading import USUAL_SIZES_DP, places_of, without_caret
 
@@ -63,6 +64,17 @@ class Screen:
         self._machine.run(f"echo {x} {y} > {PIPE}")
         if then:
             self.wait_for(then)
+
+    def send(self, label, then):
+        """Emulation can outlast the kiosk's wait for the hub. Tapping again is safe."""
+
+        def sent():
+            if self.shows(label):
+                self.tap(label)
+            time.sleep(ANSWER_SECONDS)
+            return self.shows(then)
+
+        eventually(sent, f"the hub to take {label!r}", PATIENCE_SECONDS)
 
     def type(self, word):
         """Into an empty field. A key that arrived twice would spell another word."""
