@@ -10,9 +10,10 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-# Needs root, and the packages in .ci/run. Takes SUITE=trixie and ARCH=arm64.
+# Needs root, and the packages in .ci/run. Takes SUITE=trixie, ARCH=arm64 and SPARE=1.
 boot-test: $(READY)
-	$(BIN)/pytest tests/boot/first_night.py --exitfirst --verbose --capture=no --tb=short
+	$(BIN)/pytest tests/boot/first_night.py --exitfirst --verbose --capture=no --tb=short \
+		$(if $(SPARE),,-m 'not spare')
 
 lint: $(READY)
 	$(BIN)/ruff check .

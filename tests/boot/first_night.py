@@ -186,6 +186,7 @@ def stick(tmp_path_factory):
     return SimpleNamespace(image=image, port=ExitStack(), code=None, pairing=None)
 
 
+@pytest.mark.spare
 def test_a_manager_confirms_a_usb_stick_and_its_code_is_printed(stand, stick, kitchen):
     stick.port.enter_context(stand.machine.usb_stick(stick.image))
     stand.screen.wait_for("Use this stick")
@@ -239,6 +240,7 @@ def test_under_x11_a_touch_arrives_once(stand):
     type_a_name(stand.screen)
 
 
+@pytest.mark.spare
 def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick):
     stick.pairing = usb_stick.pair_a_screen(stand)
     usb_stick.send_as(stick.pairing, stand, type="party.join", name="Okafor", size=2)
@@ -249,6 +251,7 @@ def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick):
     stand.machine.cut_the_power()
 
 
+@pytest.mark.spare
 def test_a_spare_takes_over_for_the_old_stands_screens_and_phones(
     card, stick, phone, tmp_path_factory
 ):
@@ -272,6 +275,7 @@ def test_a_spare_takes_over_for_the_old_stands_screens_and_phones(
             spare.keep_the_evidence()
 
 
+@pytest.mark.spare
 def test_the_old_pi_comes_back_and_does_not_serve(stand, stick):
     stand.machine.switch_on()
     stand.screen.rotation = 270
