@@ -179,7 +179,9 @@ def leave(turn: Turn) -> None:
             off_the_list(turn)
     elif turn.sent_before(party.joined_at):
         turn.needs_a_person = True  # It was about some earlier place, and has been held up.
-    elif meaning.sure:
+    elif meaning.sure and not (
+        Topic.A_BOOKING_THEN in meaning.topics and meaning.day not in (None, turn.today)
+    ):
         leave_now(turn, meaning.leave_reason)
     else:
         turn.note(leave_reason=meaning.leave_reason)

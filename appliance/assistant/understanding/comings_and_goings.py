@@ -26,7 +26,7 @@ _BETWEEN = (
 )
 _VERB_FIRST = (
     r"\b(?:no (?:vienen?|puede venir)|cancel(?:o|aron)|se (?:nos |me )?(?:fue|baj|ca|raj)\w*|lost"
-    r"|take(?= \d (?:\w+ )?off)|remove|quit[ae]n?(?: a)?)"
+    r"|take(?= (?:\d|my) (?:\w+ )?off)|cancel(?= 1\b(?! more))|remove|quit[ae]n?(?: a)?)"
 )
 _AND_NO_MORE = r"(?=\W*$|,| too| to | please| por fav)"
 _WAYS = (

@@ -14,7 +14,7 @@ _AWAITS_YES_OR_NO = (Asked.YES_OR_NO, Asked.EARLIER_OFFER, Asked.BAR, Asked.LEAV
 _YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 _HERE = re.compile(
     r"(?:^|\b(?:we are|i am|were) (?:finally |right |all )?)(?:here|outside|at the door)\b(?! but)"
-    r"|\b(?:walking in|just (?:got here|arrived)|ya llegamos|estamos aqui)\b"
+    r"|\b(?:walking in|just (?:got here|arrived)|ya llegamos|(?<!no )est(?:oy|amos) aqui)\b"
 )
 _GOING = re.compile(
     r"\b(?:way|heading|headed|going|driving|walking) (?:back )?home\b|\btoo long\b|\belsewhere\b"

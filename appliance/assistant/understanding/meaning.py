@@ -55,6 +55,7 @@ class Topic(StrEnum):
 
     THE_LINK = "the_link"
     STILL_LISTED = "still_listed"
+    A_BOOKING_THEN = "a_booking_then"
     WRONG_NAME = "wrong_name"
     ABOUT_A_TABLE = "about_a_table"
     MOVABLE_HOLIDAY = "movable_holiday"

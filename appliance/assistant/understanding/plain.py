@@ -67,6 +67,8 @@ _REWRITES = [
         (r"\b(table for|party of) too?\b(?=\W*$| p[le]| at| under)", r"\1 2"),
         (r"\b(park|walk|com|head|runn|leav|wait|driv|go)in\b", r"\1ing"),
         (r"\bor (?:nah|naw)\b", "?"),
+        (r"\b(?:late|delayed) (reply|response|answer|text|message|notice)\b", r"\1"),
+        (r"\b(contestar|responder|avisar) (?:tan )?tarde\b", r"\1"),
         (r"\bmesa (?:pa|x) ", "mesa para "),
         (r"\b(\d\d?) ?(?:-+>|=>|→) ?(\d\d?)\b", r"change from \1 to \2"),
     )

@@ -42,6 +42,7 @@ _ARRIVING = re.compile(
     on (?:my|our|the) way, en route, (?:almost|nearly) there, around the corner, parking, en camino
     (?:walking|coming|heading|pulling) (?:over|in|up|now|back), be right there, ya vamos
     (?:ya )?(?:estamos )?llegando, estacionando, a la vuelta, ya casi, walking
+    (?:i am|we are) (?:already )?here, (?<!no )est(?:oy|amos) aqui
     """)
 )
 # "No dairy for one guest" is not a party of one.

@@ -25,7 +25,11 @@ def settle(meaning: Meaning, words: str, *, asked: Asked | None, listed: bool) -
     meaning = _questions(meaning, words)
     meaning = _their_place(meaning, words) if listed else _a_newcomer(meaning, words, asked)
     meaning = _leaving(meaning, words)
-    if says("delayed", words) or says("lets_others_go", words):
+    if Intent.LATE in meaning and says("only_some_are_late", words):
+        meaning = _with(
+            replace(meaning, delay_minutes=None), Intent.ON_WAY, instead_of=(Intent.LATE,)
+        )
+    elif says("delayed", words) or says("lets_others_go", words):
         meaning = replace(meaning, says_late=True)
     if asked is Asked.LEAVE:
         return _asked_whether_to_leave(meaning, words)
@@ -116,6 +120,8 @@ def _their_place(meaning: Meaning, words: str) -> Meaning:
 
 
 def _leaving(meaning: Meaning, words: str) -> Meaning:
+    if says("holds_on", words):
+        return _with(meaning, Intent.ON_WAY, instead_of=(Intent.LEAVE, *_YES_OR_NO))
     outright = PHRASES["leaving"].search(words)
     if outright and says("not_so", re.split(r"[,.!;]", words[: outright.start()])[-1]):
         return replace(meaning, sure=False) if Intent.LEAVE in meaning else meaning
@@ -125,6 +131,7 @@ def _leaving(meaning: Meaning, words: str) -> Meaning:
     if Intent.LEAVE in meaning and meaning.sure:
         asks = "?" in words and not re.search(r"\b(?:can|could|would|pueden?s?|podrian?)\b", words)
         hedged = says("on_condition" if outright else "might_stay", words) or says("staying", words)
+        hedged = hedged or says("not_the_whole_place", words)
         said_so = outright or (says("gone", words) and not (asks or meaning.size_difference))
         return replace(meaning, sure=bool(said_so) and not hedged)
     return meaning

@@ -261,3 +261,40 @@ def test_the_benchmarks_judge_finds_each_kind_of_wrong_ending():
     assert len(verdict.faults) == 6
     assert verdict.lost_a_place
     assert verdict.lost_an_allergy
+
+
+@pytest.mark.parametrize(
+    ("words", "size"),
+    [
+        ("I can't make it, my wife will take the table", 4),
+        ("yo ya no voy, pero ellos sí", 4),
+        ("we found another place to park", 4),
+        ("cancel my other reservation", 4),
+        ("please cancel my table for tomorrow", 4),
+        ("remove us from the bar list, table only", 4),
+        ("cancel one, we're 3", 3),
+        ("take my wife off, she's not coming", 3),
+    ],
+)
+def test_giving_up_something_else_does_not_give_up_the_place(busy, words, size):
+    ortega = busy.join("Ortega", 4)
+    busy.text(ortega, words)
+    assert (busy.stage(ortega), busy.party(ortega).size) == (Stage.WAITING, size)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "sorry for the late reply, coming",
+        "perdón por contestar tarde, ya vamos",
+        "is it ok if one of us is late?",
+        "my husband will be 25 min late but I'm here",
+        "mi esposo viene tarde pero yo ya estoy aquí",
+        "no den la mesa a nadie",
+    ],
+)
+def test_a_held_table_is_kept_unless_the_party_itself_is_late(busy, words):
+    ortega = call_up(busy)
+    busy.text(ortega, words)
+    assert busy.stage(ortega) is Stage.NOTIFIED
+    assert busy.party(ortega).grace_extended
