@@ -50,6 +50,8 @@ def converse(turn: Turn, *, chat: str | None = None) -> None:
         _act(turn)
     if Intent.ESCALATE in turn.meaning:  # Last, so that it finds any party that was just made.
         escalation.escalate(turn)
+        if turn.question and is_left_to_staff(house, thread.id):  # We would ignore the answer.
+            turn.question, thread.question, turn.needs_a_person = "", None, True
     elif not turn.needs_a_person and not (last and last.kind == TextKind.STAFF):
         thread.unread = unread  # It has had its answer, and nobody need read it.
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from appliance.assistant.model import Question, Thread
 from appliance.assistant.threads import GUEST, flag, open_thread, our_last_line, party_of, who
 from appliance.assistant.turn import Turn
-from appliance.assistant.understanding.meaning import Intent, Reply
+from appliance.assistant.understanding.meaning import Intent, Reply, Topic
 from appliance.house import House
 from appliance.shift.alerts import raise_alert
 from appliance.standby.requests import note_allergy
@@ -54,6 +54,13 @@ def escalate(turn: Turn) -> None:
     )
 
 
+def only_gives_an_allergy(turn: Turn) -> bool:
+    """It asks for nothing, and nobody has been taken ill, so the talk of a table can go on."""
+    meaning = turn.meaning
+    is_all = meaning.allergy and meaning.intents == (Intent.ESCALATE,)
+    return is_all and Topic.TAKEN_ILL not in meaning.topics
+
+
 def take_allergies(turn: Turn) -> bool:
     """The answer to "any allergies?". Returns whether the message was one."""
     meaning = turn.meaning
@@ -63,7 +70,11 @@ def take_allergies(turn: Turn) -> bool:
     )
     is_short = len(turn.own_words.split()) <= MAX_WORDS_OF_A_FOOD and not meaning.reply
     has_some = turn.answering is Question.WHICH_ALLERGIES or meaning.reply is Reply.YES or is_short
-    if meaning.no_allergies or meaning.intents == (Intent.DECLINE,):
+    asked = turn.answering or Question.ALLERGIES
+    if meaning.topics & {Topic.HESITATES, Topic.DOES_NOT_KNOW} and not meaning.unwell:
+        turn.say("no_rush")
+        turn.ask(asked)
+    elif meaning.no_allergies or meaning.intents == (Intent.DECLINE,):
         turn.say("no_allergies_noted")
     elif says_nothing_else and has_some and not meaning.only_a_reply and not meaning.topics:
         # Whatever it is, it need not be a food that we have heard of.
@@ -73,6 +84,8 @@ def take_allergies(turn: Turn) -> bool:
     ):
         turn.ask(Question.WHICH_ALLERGIES)
     else:
+        if {Intent.HOW_LONG, Intent.HOURS}.issuperset(meaning.intents):
+            turn.ask(asked)  # After the answer to their question, ours still stands.
         return meaning.allergy
     return True
 

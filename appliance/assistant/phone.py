@@ -15,7 +15,7 @@ from appliance.assistant.threads import GUEST, add_line, open_thread
 from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent, Meaning, Reply
 from appliance.house import House
-from appliance.outbox.texts import queue_text
+from appliance.outbox.texts import is_left_to_staff, queue_text
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import has_alert, raise_alert
 from appliance.site.hours import opening_at
@@ -155,7 +155,15 @@ def _talk(turn: Turn, *, keyed: bool) -> Then:
         turn.meaning = meaning.without(*theirs)
         turn.needs_a_person = True
     converse(turn)
+    is_new = turn.party is None and turn.thread.question is None and _in_service(turn)
+    may_ask = is_new and not is_left_to_staff(turn.house, turn.thread.id)
+    if may_ask and escalation.only_gives_an_allergy(turn):
+        collecting.offer_a_place(turn)  # Some callers say it before they ask for the table.
+    return _what_next(turn, meaning, is_joining=is_joining, keyed=keyed)
 
+
+def _what_next(turn: Turn, meaning: Meaning, *, is_joining: bool, keyed: bool) -> Then:
+    """`meaning` is all that they said, where the turn now holds only what is left of it."""
     # An allergy or a wheelchair is noted without ending the join. The manager has been alerted.
     goes_on = turn.meaning.unwell and (turn.question or turn.party or is_joining)
     if turn.needs_a_person or (Intent.ESCALATE in turn.meaning and not goes_on):
@@ -164,6 +172,8 @@ def _talk(turn: Turn, *, keyed: bool) -> Then:
         return "listen"
     if turn.thread.question in collecting.QUESTIONS:
         turn.ask(turn.thread.question)
+    elif turn.answering is Question.JOIN and Intent.DECLINE in meaning and turn.thread.flagged:
+        return _to_a_person(turn)  # Then it was the allergy that they rang about.
     elif turn.answering is Question.STANDBY and Intent.DECLINE in meaning:
         return _to_a_person(turn) if not _in_service(turn) else "hang_up"
     elif turn.meaning.intents == (Intent.THANKS,) or (turn.answering is not None and keyed):

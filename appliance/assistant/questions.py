@@ -88,6 +88,8 @@ def _whether_to_join(turn: Turn) -> None:
         if not turn.meaning.intents:
             turn.thread.draft = Draft()
             turn.say("no_problem")
+    elif turn.answering and escalation.only_gives_an_allergy(turn):
+        turn.ask(turn.answering)  # Or the yes that follows would answer nothing.
 
 
 def _whether_to_resize(turn: Turn) -> None:

@@ -95,6 +95,7 @@ def understand(
         (asked is Asked.ALLERGIES or after_an_allergy) and safety.lists_a_food(everything)
     )
     allergy |= after_an_allergy and says("adds_to_an_allergy", words)
+    allergy |= asked is Asked.ALLERGIES and says("gives_an_allergen", words)
     unwell = allergy or safety.mentions_medical(everything)
     facts = replace(
         _facts(name, words, asked, unwell=unwell, listed=listed),

@@ -125,3 +125,39 @@ def test_out_of_hours_a_message_is_taken_and_shown_once():
 def test_an_expired_link_opens_no_chat(busy):
     with pytest.raises(Refusal, match="expired"):
         chat(busy, "hello", token="not-a-token")
+
+
+@pytest.mark.parametrize(
+    ("answers", "allergy"),
+    [
+        (("n/a",), ""),
+        (("not sure",), ""),
+        (("déjame preguntar", "no"), ""),
+        (("hold on", "yes, jackfruit"), "yes, jackfruit"),
+        (("my daughter, to jackfruit",), "my daughter, to jackfruit"),
+        (("no just okra",), "no just okra"),
+        (("no just hungry",), ""),
+        (("yes", "how long is it", "okra"), "okra"),
+    ],
+)
+def test_answers_to_the_allergy_question(busy, answers, allergy):
+    chat(busy, "table for 3", "Dana", "312 555 0888", *answers)
+    assert party_with(busy.house, CALLER).allergy == allergy
+
+
+def test_a_caller_who_opens_with_an_allergy_can_still_join(busy):
+    call(busy, "my son has a peanut allergy", "yes", "three", "Brooks")
+    party = party_with(busy.house, CALLER)
+    assert (party.name, party.size, party.allergy) == ("Brooks", 3, "my son has a peanut allergy")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ("do you have gluten free options", "no"),
+        ("my son is having an allergic reaction",),
+        ("you served my wife peanuts last night",),
+    ],
+)
+def test_a_caller_who_rang_about_the_allergy_itself_gets_a_person(busy, turns):
+    assert call(busy, *turns)["then"] == "transfer"

@@ -298,3 +298,16 @@ def test_a_held_table_is_kept_unless_the_party_itself_is_late(busy, words):
     busy.text(ortega, words)
     assert busy.stage(ortega) is Stage.NOTIFIED
     assert busy.party(ortega).grace_extended
+
+
+def test_an_allergy_does_not_lose_the_offer_of_a_place(busy):
+    for words in ("how long for 4?", "my son has a nut allergy", "yes", "Patel"):
+        busy.text(KIM, words)
+    assert party_with(busy.house, KIM).allergy == "my son has a nut allergy"
+
+
+def test_the_stricter_house_asks_nothing_whose_answer_it_would_ignore():
+    evening = Evening(site_text("[assistant]\nanswers_flagged_threads = false\n"))
+    evening.text(KIM, "table for 2, nut allergy")
+    assert "?" not in last_text(evening, KIM)
+    assert evening.alerts("unanswered")
