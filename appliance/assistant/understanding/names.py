@@ -20,6 +20,7 @@ from appliance.assistant.understanding.language import ENGLISH, SPANISH
 from appliance.assistant.understanding.language import read_language as read_language
 from appliance.assistant.understanding.lexicon import lexicon
 from appliance.assistant.understanding.plain import plain
+from appliance.assistant.understanding.replies import read_reply
 from appliance.assistant.understanding.when import starts_with_a_date
 
 NAME_LISTS = Path(__file__).with_name("names.npz")
@@ -34,6 +35,8 @@ _CLAUSE = re.compile(r"(?:^|(?<=[,.!;:(/\n])|(?<= -)|(?<=\d )|(?<=^join )) *(?=[
 _CLAUSE_ENDS = re.compile(r" *(?:$|[,.!;)*/\n-]|[^\w\s?'])| (?:please|pls|thanks|por ?fa|gracias)")
 _CALLED_OUT = re.compile(r",? (?:party|family|group)\b| ?x ?\d| here\b| speaking\b")
 _DENIED = re.compile(r"(?:\bno (?:soy|es|me llamo)|\bnot|n'?t) $")
+_POSSESSIVE = re.compile(r"(?:\w's|s'|\b(?:his|her|their)|\b(?:my|our) \w+s) (?:first |last )?$")
+_SPELT_OUT = re.compile(r"\w(?:[ -]\w\b){2}")
 _LEAD_IN = re.compile(rf"(?:\W*{_AROUND['lead_in'].pattern}(?!['-]))*\W*")
 
 
@@ -76,6 +79,16 @@ def find_name(text: str, *, asked: bool) -> Name | None:
     return None
 
 
+def only_a_name(text: str) -> Name | None:
+    """Asked whether to add them, some guests answer with who. It must be no other word."""
+    found = find_name(text, asked=True)
+    if found is None or text[: found.start].strip() or text[found.end :].strip(" .!"):
+        return None
+    words = [_about(word, shouted=False) for word in found.name.split()]
+    is_a_name = all(word.known for word in words) and not words[-1].everyday
+    return found if is_a_name and read_reply(plain(text)) is None else None
+
+
 def fold(text: str) -> str:
     """Lower case and without accents, letter for letter, so that a place in it is one in `text`."""
     return "".join(unicodedata.normalize("NFD", c)[0].lower()[0] for c in text).replace("’", "'")
@@ -90,10 +103,10 @@ _Evidence = Callable[[list[_Word], str], bool]
 
 def _places(folded: str, *, asked: bool) -> Iterator[tuple[int, _Evidence, bool]]:
     """Where a name might start, the likeliest first, and what it would take to believe it."""
-    for found in _AROUND["stated"].finditer(folded):
-        yield found.end(), _is_stated, True
-    for found in _AROUND["named"].finditer(folded):
-        yield found.end(), _is_named, True
+    for key, is_enough in (("stated", _is_stated), ("named", _is_named)):
+        for found in _AROUND[key].finditer(folded):
+            if asked or not _is_somebody_elses(found):
+                yield found.end(), is_enough, True
     if asked and (lead_in := _LEAD_IN.match(folded)):
         yield 0, _is_all_known, True  # "Al" and "Mio" are lead-ins too.
         yield lead_in.end(), _is_an_answer, True
@@ -103,6 +116,13 @@ def _places(folded: str, *, asked: bool) -> Iterator[tuple[int, _Evidence, bool]
     for found in _CLAUSE.finditer(folded):
         follows = re.search(r"\d|\b(?:of|for|para|somos|wrong|mal) \w+", folded[: found.start()])
         yield found.end(), _stands_after if follows else _stands_first, asked
+
+
+def _is_somebody_elses(words_for_name: re.Match[str]) -> bool:
+    """ "My son's name is Leo" does not name the party, but "under my wife's name, Ana" does."""
+    before = words_for_name.string[: words_for_name.start()]
+    theirs = words_for_name[0] == "se llama" or _POSSESSIVE.search(before)
+    return bool(theirs) and not re.search(r"\b(?:under|use|put|nombre)\b", before)
 
 
 def _is_one_known_name(answer: str) -> bool:
@@ -184,6 +204,8 @@ def _name_at(folded: str, start: int) -> tuple[int, int] | None:
     for n, word in enumerate(words):
         if _AROUND["particle"].fullmatch(word[0].rstrip(".")) and n + 1 < len(words):
             continue
+        if count and _SPELT_OUT.match(run[1], word.start()):
+            break
         if not _could_be_a_name(word[0]) or (count and _is_only_a_word(word[0], folded)):
             break
         count = n + 1

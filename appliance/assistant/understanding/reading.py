@@ -18,7 +18,7 @@ from appliance.assistant.understanding.comings_and_goings import without_comings
 from appliance.assistant.understanding.intents import Classify, read_intents
 from appliance.assistant.understanding.language import read_language
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Topic
-from appliance.assistant.understanding.names import Name, find_name
+from appliance.assistant.understanding.names import Name, find_name, only_a_name
 from appliance.assistant.understanding.phrases import says
 from appliance.assistant.understanding.plain import any_of, plain
 from appliance.assistant.understanding.reactions import read_reaction
@@ -87,6 +87,8 @@ def understand(
     name = find_name(text[:READ_CHARACTERS], asked=asked is Asked.NAME)
     if name is None and _offers_a_name(text, asked):
         name = find_name(text, asked=True)
+    if name is None and asked is Asked.YES_OR_NO and not listed:
+        name = only_a_name(text)
     if name:  # Or Domingo would be a day, Hope a wish and Mani an allergy.
         text = f"{text[: name.start]}{_A_NAME}{text[name.end :]}"
     everything = respelled(plain(text), typed=text)

@@ -311,3 +311,26 @@ def test_the_stricter_house_asks_nothing_whose_answer_it_would_ignore():
     evening.text(KIM, "table for 2, nut allergy")
     assert "?" not in last_text(evening, KIM)
     assert evening.alerts("unanswered")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("my son's name is Leo and it's his birthday", "Ortega"),
+        ("my friends name is Dave, he may get there first", "Ortega"),
+        ("es el cumple de mi hija, se llama Sofía", "Ortega"),
+        ("I'm Indian, no beef", "Ortega"),
+        ("put it under my wife's name, Ana", "Ana"),
+        ("my name is Nguyen N G U Y E N", "Nguyen"),
+    ],
+)
+def test_only_the_partys_own_name_replaces_the_one_we_have(busy, words, name):
+    ortega = busy.join("Ortega")
+    busy.text(ortega, words)
+    assert busy.party(ortega).name == name
+
+
+def test_a_name_answers_the_offer_of_a_place(busy):
+    for words in ("how long for 4?", "Patel"):
+        busy.text(KIM, words)
+    assert party_with(busy.house, KIM).name == "Patel"
