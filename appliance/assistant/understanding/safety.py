@@ -29,7 +29,8 @@ _A_CONCERN = (
     r"(?:al+erg\w+|intoleran\w+|dietary \w+|restrictions?|medical \w+)"
 )
 _DENIED = re.compile(
-    r"\b(?:no|zero|sin|ninguna|(?:dont|doesnt) have(?: any)?|not|no (?:tenemos|tengo|hay|somos|soy)"
+    r"\b(?:no|zero|sin|without|ninguna|(?:dont|doesnt) have(?: any)?|not"
+    r"|no (?:tenemos|tengo|tienen?|hay|somos|soy)"
     r"|(?:nobody|no 1|none of us|nadie) (?:here )?(?:is|has|have|are|tiene|es)(?: any| an)?)"
     rf" {_A_CONCERN}(?: (?:or|ni|and) {_A_CONCERN})*(?: to anything)?"
     rf"|\b{_A_CONCERN}(?: ?(?:or|and|/) ?{_A_CONCERN})*[:?=. -]*"
@@ -57,6 +58,7 @@ def denies_allergies(words: str) -> bool:
 
 
 def mentions_allergy(words: str) -> bool:
+    words = _WORDS["not_eaten"].sub("_", words)
     if denies_allergies(words):
         words = _DENIED.sub("", words)
     said_outright = any(p.search(words) for p in (_WORDS["allergy"], _AVOIDED, _CANT_EAT))
@@ -79,7 +81,7 @@ def is_a_safety_word(word: str) -> bool:
 
 def names_a_food(words: str) -> bool:
     """In a reply to our own question about allergies, "eggs" says it all."""
-    return bool(_FOOD.search(words))
+    return bool(_FOOD.search(_WORDS["not_eaten"].sub("_", words)))
 
 
 def lists_a_food(words: str) -> bool:

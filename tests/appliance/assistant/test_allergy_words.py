@@ -13,6 +13,11 @@ from appliance.assistant.allergy_words import allergy_words
         "one coeliac",
         "mi hija es alérgica al huevo",
         "No allergies. Except eggs",
+        "ALG shrimp",
+        "wheat intol",
+        "APLV",
+        "Nut-brown coat, no nuts",
+        "Ella no tiene alergias, pero él sí",
         "Allergies: no shellfish",
         "Allergies: none. Wife cannot eat prawns",
     ],
@@ -26,6 +31,8 @@ def test_an_allergy_is_kept_word_for_word(text):
     [
         *("", "Window seat, anniversary", "no allergies", "sin alergias", "Allergies: N/A"),
         *("Allergies: none\nOccasion: birthday", "Allergies?\nNo", "No allergies. Loves the fish"),
+        *("nut-brown coat", "I'm wearing a peach top", "wine nut, regular", "no tiene alergias"),
+        *("without allergies", "my wife is at the oyster bar"),
     ],
 )
 def test_other_words_are_no_allergy(text):
