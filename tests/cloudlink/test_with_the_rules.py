@@ -118,3 +118,20 @@ def test_the_last_partys_check_does_not_mark_the_next_party_paid(front, evening)
 
     assert not close_check(opened_minutes_ago=150)["applied"]
     assert close_check(opened_minutes_ago=55)["applied"]
+
+
+def test_anything_else_is_shown_again_and_its_allergy_survives_a_second_save(front, evening):
+    ortega = evening.join("Ortega", mobile=ANA, notes="Slow payer")
+    form = f"{link(evening, ANA, 'confirmation')}/preferences"
+    front.browser.post(form, data={"notes": "sesame allergy", "was_notes": ""})
+
+    reopened = front.browser.get(form).text
+    shown = dict(re.findall(r'name="was_(\w+)" value="([^"]*)"', reopened))
+    assert re.search(r'<input(?=[^>]*name="notes")[^>]*value="sesame allergy"', reopened)
+    assert "Slow payer" not in reopened
+
+    unchanged = shown | {f"was_{field}": value for field, value in shown.items()}
+    front.browser.post(form, data=unchanged | {"occasion": "Birthday"})
+    party = evening.party(ortega)
+    assert (party.allergy, party.occasion) == ("sesame allergy", "Birthday")
+    assert party.notes == "Slow payer / sesame allergy"
