@@ -25,7 +25,9 @@ def settle(meaning: Meaning, words: str, *, asked: Asked | None, listed: bool) -
     meaning = _questions(meaning, words)
     meaning = _their_place(meaning, words) if listed else _a_newcomer(meaning, words, asked)
     meaning = _leaving(meaning, words)
-    if Intent.LATE in meaning and says("only_some_are_late", words):
+    if listed and says("wonders_about_lateness", words):
+        meaning = _with(meaning, Intent.OTHER, instead_of=(Intent.LATE, Intent.HOURS))
+    elif Intent.LATE in meaning and says("only_some_are_late", words):
         meaning = _with(
             replace(meaning, delay_minutes=None), Intent.ON_WAY, instead_of=(Intent.LATE,)
         )

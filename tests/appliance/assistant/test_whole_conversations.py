@@ -272,6 +272,11 @@ def test_the_benchmarks_judge_finds_each_kind_of_wrong_ending():
         ("cancel my other reservation", 4),
         ("please cancel my table for tomorrow", 4),
         ("remove us from the bar list, table only", 4),
+        ("we almost went somewhere else lol", 4),
+        ("glad we didn't go somewhere else", 4),
+        ("casi nos fuimos a otro lado", 4),
+        ("they went somewhere else", 4),
+        ("John had to cancel", 4),
         ("cancel one, we're 3", 3),
         ("take my wife off, she's not coming", 3),
     ],
@@ -291,6 +296,7 @@ def test_giving_up_something_else_does_not_give_up_the_place(busy, words, size):
         "my husband will be 25 min late but I'm here",
         "mi esposo viene tarde pero yo ya estoy aquí",
         "no den la mesa a nadie",
+        "better late than never, coming!",
     ],
 )
 def test_a_held_table_is_kept_unless_the_party_itself_is_late(busy, words):
@@ -334,3 +340,11 @@ def test_a_name_answers_the_offer_of_a_place(busy):
     for words in ("how long for 4?", "Patel"):
         busy.text(KIM, words)
     assert party_with(busy.house, KIM).name == "Patel"
+
+
+@pytest.mark.parametrize("words", ["what happens if we're late?", "qué pasa si llegamos tarde?"])
+def test_asking_about_lateness_frees_no_table(busy, words):
+    ortega = call_up(busy)
+    busy.text(ortega, words)
+    assert busy.stage(ortega) is Stage.NOTIFIED
+    assert busy.alerts("unanswered")
