@@ -81,7 +81,8 @@ def _records(tab: Any, cells_left: Iterator[int]) -> Iterator[Record]:
 
 def _comments(tab: Any) -> dict[int, str]:
     """By row. The library leaves them out when it reads a row at a time."""
-    archive, links = tab.parent._archive, get_rels_path(tab._worksheet_path)
+    archive = tab.parent._archive
+    links = get_rels_path(tab._worksheet_path)  # type: ignore[no-untyped-call]
     if links not in archive.namelist():
         return {}
     by_row: dict[int, list[str]] = {}

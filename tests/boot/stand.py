@@ -1,7 +1,9 @@
 """Turning a booted machine into a host stand, and asking how it is."""
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import playwright.sync_api
 
 from tests.boot.machine import eventually
 from tests.boot.screen import Screen
@@ -18,9 +20,25 @@ def fill(form, **fields):
 
 
 def submit(page, button, within=None):
-    with page.expect_navigation() as navigation:
-        (within or page).get_by_role("button", name=button, exact=True).first.click()
-    assert navigation.value.ok, page.inner_text("body")
+    """The page's script sends the form, and then either redraws or goes to another page."""
+
+    def taken():
+        page.evaluate("addEventListener('beforeunload', () => (window.leaving = true))")
+        with page.expect_response(lambda reply: reply.request.method == "POST"):
+            (within or page).get_by_role("button", name=button, exact=True).first.click()
+        eventually(lambda: _has_settled(page), f"the page after {button}")
+        refusal = " ".join(page.locator("#toast.bad:visible, .mistake").all_inner_texts())
+        # Emulation can outlast the wait for the hub, and the page says that trying again is safe.
+        assert not refusal or "again is safe" in refusal, refusal
+        return not refusal
+
+    eventually(taken, f"the stand to take {button}", 300)
+
+
+def _has_settled(page):
+    busy = "window.leaving || document.querySelector('[aria-busy]')"
+    with suppress(playwright.sync_api.Error):  # Between two pages.
+        return page.evaluate(f"document.readyState === 'complete' && !({busy})")
 
 
 class Stand:
@@ -82,7 +100,7 @@ class Stand:
             ignore_https_errors=True,
             viewport={"width": 390, "height": 844},
         ) as context:
-            context.set_default_timeout(300_000)
+            context.set_default_timeout(120_000)
             page = context.new_page()
             try:
                 yield page
