@@ -179,7 +179,8 @@ def _check(house: House, command: StandbyRequest) -> None:
     earliest, latest = (each.replace(tzinfo=None) for each in (command.earliest, command.latest))
     if house.site.house.day_ends < latest < earliest:
         raise Refused("The latest time is before the earliest")
-    if not command.flexible_days and instant(house.site, command.date, latest) < house.now:
+    ends_on = command.date + timedelta(days=1 if latest <= house.site.house.day_ends else 0)
+    if not command.flexible_days and instant(house.site, ends_on, latest) < house.now:
         raise Refused("That time has passed")
     offsets = range(-command.flexible_days, command.flexible_days + 1)
     if not any(openings_on(house.site, command.date + timedelta(days=n)) for n in offsets):
