@@ -55,7 +55,12 @@ def _not_too_much(texts: tuple[str, ...]) -> tuple[str, ...]:
     return texts
 
 
-RemarksOfOne = Annotated[tuple[str, ...], AfterValidator(_not_too_much)]
+Remark = Annotated[str, Field(max_length=MAX_SEARCH_COST)]
+RemarksOfOne = Annotated[
+    tuple[Remark, ...],
+    Field(max_length=MAX_SEARCH_COST // search_cost([""])),
+    AfterValidator(_not_too_much),
+]
 Bookings = Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
 BookingIds = Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
 Remarks = Annotated[dict[Id, RemarksOfOne], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]

@@ -78,7 +78,7 @@ class PrintRecoveryCode(Command):
 
     traits = Traits((Kind.KIOSK,))
     type: str = "print.recovery_code"
-    code: str = Field(pattern=r"^[0-9]{1,40}$", repr=False)
+    code: str = Field(pattern=r"^[0-9]+$", max_length=40, repr=False)
 
 
 class TicketQueued(Event):
