@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from appliance.store.backups import list_backups
-from broker.messages.shift import HubRestart
+from broker.messages.shift import ClockTick, HubRestart
 from tests.appliance.store.test_backups import nightly
 from tests.support.evening import FRIDAY_AT_SEVEN
 from tests.support.recorded import recorded
@@ -23,6 +23,12 @@ def boot(evening, later, *, checked):
     evening.now += later
     evening.house.clock_checked = checked
     evening.replay.writer.apply(HubRestart(), evening.now)  # A script may not go back in time.
+
+
+def skip(evening, **duration):
+    """Time passes on a true clock, without the end of each day being played."""
+    evening.now += timedelta(**duration)
+    evening.replay.writer.apply(ClockTick(), evening.now)
 
 
 def correct_the_clock(evening, by):
@@ -48,7 +54,8 @@ def test_a_guest_met_in_the_wrong_year_is_kept_for_twelve_true_months(
 
         evening.wait(days=1)
         assert evening.house.guests[NEWCOMER].last_visit == FRIDAY_AT_SEVEN
-        evening.wait(days=360)
+        skip(evening, days=358)
+        evening.wait(days=2)
         assert NEWCOMER in evening.house.guests
         evening.wait(days=7)
         assert NEWCOMER not in evening.house.guests
