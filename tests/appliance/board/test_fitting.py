@@ -110,10 +110,12 @@ def test_no_edit_of_a_shortened_note_drops_the_rest(crowded, name, edit):
 
 def test_an_allergy_typed_over_a_shortened_one_is_added_to_it(crowded):
     party = crowded.board().queue[-1]
+    whole = crowded.party(party.id).allergy  # The peanuts in their other notes are in it too.
+    assert whole.startswith(LONG["allergy"]) and LONG["allergy"] not in party.allergy
 
     crowded.do("party.note", party=party.id, seen_allergy=party.allergy, allergy="eggs")
 
-    assert crowded.party(party.id).allergy == f"{LONG['allergy']} / eggs"
+    assert crowded.party(party.id).allergy == f"{whole} / eggs"
 
 
 def test_the_staff_web_shows_and_saves_whole_notes(tmp_path):
