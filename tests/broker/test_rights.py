@@ -136,7 +136,8 @@ def test_junk_and_oversized_messages_on_any_topic_stop_nothing(restaurant):
     for topic in every_topic:
         for payload in junk:
             vandal.publish(topic, payload)
-    vandal.publish(topics.command("kiosk"), b"x" * 2_000_000)
+    # Our own client would not send this, so it goes by the connection beneath.
+    vandal._mqtt.publish(topics.command("kiosk"), b"x" * 2_000_000)
     until(lambda: not vandal.hub_online, "the broker to drop the sender of an oversized packet")
 
     assert restaurant.ask(restaurant.kiosk, type="party.seat", party="o", tables=["1"]).ok

@@ -54,6 +54,7 @@ def play_a_night(evening):
     evening.seat(chen, "11", id="by-mistake")
     evening.undo()
     evening.text(chen, "sorry, we have to leave, the wait is too long")
+    evening.text(chen, "LEAVE")  # They are asked first.
     evening.wait(minutes=60)
     evening.release("1", by="Ana")
 
