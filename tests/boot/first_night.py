@@ -18,8 +18,8 @@ from tests.boot.stand import Stand, fill, submit
 
 pytestmark = pytest.mark.timeout(3600)
 
-# The machine has no internet and no speaker.
-CANNOT_PASS_HERE = ("Clock", "Twilio", "Text", "Internet", "Sound")
+# The machine has no internet, no speaker and, without SPARE, no stick.
+CANNOT_PASS_HERE = ("Clock", "Twilio", "Text", "Internet", "Sound", "USB stick")
 
 
 @pytest.fixture(scope="module")

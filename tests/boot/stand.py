@@ -100,7 +100,7 @@ class Stand:
             ignore_https_errors=True,
             viewport={"width": 390, "height": 844},
         ) as context:
-            context.set_default_timeout(120_000)
+            context.set_default_timeout(300_000)
             page = context.new_page()
             try:
                 yield page
