@@ -1,5 +1,6 @@
 """Puts the demo on: the services, the simulated guests and the page, until told to stop."""
 
+import socket
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -21,7 +22,11 @@ def put_on(
     folder: Path, port: int, *, kiosk: bool, stop: threading.Event, ready: Callable[[str], object]
 ) -> None:
     """`ready` is given the page's address once every service is connected."""
-    with Rig(folder, restaurant.site_text(datetime.now(UTC))) as rig:
+    with (
+        # Taken first, or one of the services' own ports or connections might be given it.
+        socket.create_server((LOOPBACK, port)) as listener,
+        Rig(folder, restaurant.site_text(datetime.now(UTC))) as rig,
+    ):
         services = [*BEHIND_THE_BOARD, *rig.handhelds]
         # The rest start up while the scene is set. The hub has to wait for its database.
         rig.start(account for account in services if account != Kind.HUB)
@@ -31,7 +36,7 @@ def put_on(
         rig.start([Kind.HUB])
         rig.console.send(PrintList())
 
-        page = create_server(create_app(rig), host=LOOPBACK, port=port)
+        page = create_server(create_app(rig), sockets=[listener.dup()])
         threading.Thread(target=page.run, name="page", daemon=True).start()
         announced = False
         while not stop.wait(TEND_EVERY_SECONDS):
