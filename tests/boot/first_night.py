@@ -233,7 +233,7 @@ def test_under_x11_a_touch_arrives_once(stand):
         "systemctl stop hoststand-kiosk; systemd-run Xorg :0 vt7 -noreset; "
         "until test -S /tmp/.X11-unix/X0; do sleep 1; done; "
         "systemd-run -p Type=notify -E DISPLAY=:0 -E SDL_VIDEODRIVER=x11 "
-        "hoststand serve kiosk --credentials /etc/hoststand/credentials/kiosk.toml"
+        "hoststand serve kiosk --state /run/x11 --credentials /etc/hoststand/credentials/kiosk.toml"
     )
     stand.screen.rotation = 0
 

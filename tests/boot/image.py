@@ -47,9 +47,12 @@ FILES = {
     "etc/systemd/system.conf.d/patient.conf": (
         "[Manager]\nDefaultTimeoutStartSec=900\nDefaultDeviceTimeoutSec=900\n"
     ),
-    "etc/systemd/system/hoststand-.service.d/patient.conf": (
-        "[Service]\nWatchdogSec=600\nTimeoutStartSec=1800\n"
-    ),
+    "etc/systemd/system/hoststand-.service.d/patient.conf": "[Service]\nTimeoutStartSec=1800\n",
+    # Only these feed a watchdog. Given one, Mosquitto and stunnel would be killed by it.
+    **{
+        f"etc/systemd/system/hoststand-{name}.service.d/slow.conf": "[Service]\nWatchdogSec=600\n"
+        for name in ("hub", "web", "kiosk", "printer", "cloudlink", "bridge")
+    },
     "etc/sudoers.d/patient": "Defaults env_keep += SYSTEMD_BUS_TIMEOUT\n",
     # As Raspberry Pi OS has it.
     "usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf": "[Journal]\nStorage=volatile\n",
