@@ -229,11 +229,18 @@ def test_touch_follows_the_picture_round(stand, rotation):
 
 
 def test_under_x11_a_touch_arrives_once(stand):
+    """With no window manager nothing makes a window fill the screen, so it is given that size."""
+    kiosk = (
+        "from pathlib import Path; from kiosk.service import serve; "
+        "from provisioning.credentials import load; "
+        "login = load(Path('/etc/hoststand/credentials/kiosk.toml')).login; "
+        "serve(login, fullscreen=True, size=(800, 480))"
+    )
     stand.machine.run(
         "systemctl stop hoststand-kiosk; systemd-run Xorg :0 vt7 -noreset; "
         "until test -S /tmp/.X11-unix/X0; do sleep 1; done; "
         "systemd-run -p Type=notify -E DISPLAY=:0 -E SDL_VIDEODRIVER=x11 "
-        "hoststand serve kiosk --state /run/x11 --credentials /etc/hoststand/credentials/kiosk.toml"
+        f'/opt/hoststand/bin/python3 -c "{kiosk}"'
     )
     stand.screen.rotation = 0
 
