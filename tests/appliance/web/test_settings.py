@@ -107,7 +107,7 @@ def test_a_new_grace_period_counts_from_the_next_ready_text(restaurant, manager)
         ("house", {"grace_minutes": "1.5"}, "Grace period, minutes: this must be a whole number"),
         ("restaurant", {"name": ""}, "Name: this is needed"),
         ("restaurant", {"manager_mobile": "12"}, "Manager’s mobile: That phone number"),
-        ("printer", {"connection": "network"}, "a network printer needs a host"),
+        ("printer", {"connection": "network"}, "Network address: a network printer needs one"),
     ],
 )
 def test_a_wrong_setting_is_named_and_the_file_is_left_alone(
