@@ -2,6 +2,7 @@
 
 from appliance.assistant.allergy_words import new_allergy_words
 from appliance.guests import merging
+from appliance.guests.merging import MAX_NOTE_CHARACTERS as MAX_NOTE_CHARACTERS
 from appliance.guests.merging import import_guests as import_guests
 from appliance.guests.model import Guest
 from appliance.guests.rules import ask_if_it_is_them

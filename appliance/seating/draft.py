@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from enum import IntEnum, auto
 
 from appliance.floor.layout import Needs, Option
+from appliance.floor.occupancy import OVERRUN_ALLOWED as OVERRUN_ALLOWED
 from appliance.floor.occupancy import overstays
 from appliance.seating.choosing import Chooser
 from appliance.seating.pacing import Large, pace

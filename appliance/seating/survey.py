@@ -14,6 +14,7 @@ from appliance.floor.occupancy import (
     frees_at,
     turn_time,
 )
+from appliance.floor.occupancy import SOONEST_WITHOUT_PAYING as SOONEST_WITHOUT_PAYING
 from appliance.floor.tables import is_occupied, open_tables
 from appliance.house import House
 from appliance.reservations.model import Reservation

@@ -10,6 +10,8 @@ from appliance.quoting.forecast.chance import RUNS, Floats, Indexes
 from appliance.quoting.habits import Habits, size_index
 from appliance.quoting.scene import QueuedParty, Scene
 
+MOST_GROUPS_PER_TABLE = GROUPS_KEPT_PER_TABLE
+
 MOST_TABLES_JOINED = 4
 
 _Group = tuple[int, ...]
