@@ -51,6 +51,8 @@ def clashes(
 
 def is_free_for(house: House, tables: Collection[str], starts: datetime, size: int) -> bool:
     """For a whole turn: of bookings, and of whoever is sitting there now."""
+    if not tables:
+        return True
     turn = turn_time(house, size)
     for table in filter(None, map(house.tables.get, tables)):
         party = house.parties.get(table.party)

@@ -25,13 +25,17 @@ class SiteWarning(NamedTuple):
 
 def warnings_in(site: Site, text: str) -> list[str]:
     """For someone who has the file before them."""
-    written, found = tomllib.loads(text), unconfirmed_warnings(site, text)
+    written = tomllib.loads(text)
+    found = _unconfirmed(site, written)
     return [f"{name_the_place(written, place)}: {words}" for place, words in found]
 
 
 def unconfirmed_warnings(site: Site, text: str) -> list[SiteWarning]:
     """Hours that the file writes as "9:30 am" or "09:30" are believed."""
-    written: dict[Any, Any] = tomllib.loads(text)
+    return _unconfirmed(site, tomllib.loads(text))
+
+
+def _unconfirmed(site: Site, written: dict[Any, Any]) -> list[SiteWarning]:
     return [
         SiteWarning(place, words)
         for place, words in site_warnings(site)

@@ -75,9 +75,8 @@ def _starts(stand: Stand, starts: dt.datetime) -> str:
 
 
 def _button(stand: Stand, booking: ReservationView, step: Step) -> Button:
-    offer = steps.for_booking(
-        step, booking, steps.tables_for_booking(stand.board, booking, stand.now)
-    )
+    names = steps.tables_for_booking(stand.board, booking, stand.now) if step is Step.SEAT else ()
+    offer = steps.for_booking(step, booking, names)
     return moves.button(stand, offer) if offer.command else _pick(stand, booking, offer.label)
 
 

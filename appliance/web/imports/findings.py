@@ -7,6 +7,7 @@ from appliance.guests.headings import GUESTS
 from appliance.guests.importing import read_guest_list
 from appliance.guests.merging import gains
 from appliance.guests.model import Guest
+from appliance.records import Fields
 from appliance.reservations.files import described, diary_of, import_of
 from appliance.store.guest_book import GuestBook
 from appliance.store.reading import reading
@@ -144,9 +145,10 @@ def _guests(pending: Pending) -> Findings:
             stops = entry.opted_out and book.opt_out(entry.mobile) is None
             if stops:
                 stopped.append(Line(entry.name, phone(entry.mobile)))
-            blank = Guest(id=entry.mobile, name=entry.name, last_seen=pending.at)
-            said = list(_gained(guest or blank, entry))
-            if guest is None or stops or gains(site, guest, entry):
+            held = guest or Guest(id=entry.mobile, name=entry.name, last_seen=pending.at)
+            gained = gains(site, held, entry)
+            said = list(_in_words(gained, held, entry))
+            if guest is None or stops or gained:
                 wanted.append(entry)
             else:
                 found.unchanged += 1
@@ -164,8 +166,7 @@ def _guests(pending: Pending) -> Findings:
     return found
 
 
-def _gained(guest: Guest, entry: GuestEntry) -> Iterator[str]:
-    gained = gains(current_site(), guest, entry)
+def _in_words(gained: Fields, guest: Guest, entry: GuestEntry) -> Iterator[str]:
     for name in gained:
         if name in ("vip", "notes"):
             yield "VIP" if name == "vip" else gained[name]
