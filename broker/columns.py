@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from broker.notation import folded
 from broker.settings.layouts import Layout, StatusMeaning
 
 LEFT_OUT = "ignore"
@@ -111,8 +111,7 @@ class Survey:
 def plain(words: str) -> str:
     """Lower case, without accents or punctuation."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", words[:MAX_HEADING_CHARS])
-    letters = unicodedata.normalize("NFKD", spaced.casefold().replace("#", " number "))
-    bare = "".join(each for each in letters if not unicodedata.combining(each))
+    bare = folded(spaced.replace("#", " number "))
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 

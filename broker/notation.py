@@ -5,6 +5,7 @@ Every screen, page and text uses this, so that no two of them disagree.
 
 import datetime as dt
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
@@ -99,6 +100,12 @@ def table(tables: Sequence[str]) -> str:
 
 def dotted(*parts: str | None) -> str:
     return " · ".join(part for part in parts if part)
+
+
+def folded(text: str) -> str:
+    """Without letter case or accents, for comparing."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def plainly(word: str) -> str:

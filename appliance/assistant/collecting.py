@@ -12,7 +12,7 @@ from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent
 from appliance.house import House
 from appliance.rulebook import Refused, Rulebook
-from appliance.site.hours import business_day, instant, openings_on
+from appliance.site.hours import instant, openings_on
 from appliance.waitlist.joining import closed_to_remote_joins, join, open_inquiry
 from appliance.waitlist.leaving import remove
 from appliance.waitlist.model import Party
@@ -36,8 +36,7 @@ rules = Rulebook()
 
 
 def wants_standby(turn: Turn) -> bool:
-    house, meaning = turn.house, turn.meaning
-    today = business_day(house.site, house.now)
+    house, meaning, today = turn.house, turn.meaning, turn.today
     later_today = (
         meaning.window and instant(house.site, today, meaning.window[0]) > house.now + SOON
     )
@@ -58,7 +57,7 @@ def begin(turn: Turn, *, standby: bool = False) -> None:
         if party:
             turn.note(name=party.name, size=party.size)
         if turn.meaning.window and not turn.meaning.day:
-            turn.note(day=business_day(house.site, house.now))
+            turn.note(day=turn.today)
     elif why := closed_to_remote_joins(house):
         turn.say(f"list_{why}")
         turn.say("standby_instead")
@@ -203,7 +202,7 @@ def carry_over_to_a_party_put_back(house: House, event: PartyMoved) -> None:
 
 
 def _only_the_rest(turn: Turn) -> bool:
-    turn.meaning = turn.meaning.without(*_ANSWERING - {Intent.ESCALATE})
+    turn.dealt_with(*_ANSWERING)
     return False
 
 

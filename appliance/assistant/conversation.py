@@ -21,7 +21,7 @@ from appliance.assistant import (
 )
 from appliance.assistant.model import Line
 from appliance.assistant.threads import GUEST, add_line, our_last_line
-from appliance.assistant.turn import QUESTION_LASTS, Turn
+from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent, Topic
 from appliance.outbox.texts import is_left_to_staff
 from broker.messages.kinds import TextKind
@@ -83,7 +83,7 @@ def _follow_their_language(turn: Turn) -> None:
 
 def _join(turn: Turn) -> None:
     later = collecting.wants_standby(turn)
-    if turn.sent_before(turn.house.now - QUESTION_LASTS):
+    if turn.is_stale:
         turn.needs_a_person = True  # They have long since eaten, and "tomorrow" may be today.
     elif turn.waiting_party and not later:
         tonight.already_listed(turn)
@@ -101,13 +101,10 @@ def _join(turn: Turn) -> None:
 def _change(turn: Turn) -> None:
     if turn.waiting_party is None and standby.resize(turn):
         return
-    if turn.meaning.size and tonight.is_a_newcomer(turn):
-        answers.wait_for_a_newcomer(turn)
-    else:
-        tonight.change(turn)
+    _unless_a_newcomer(tonight.change, turn)
 
 
-def _on_the_move(act: Callable[[Turn], None], turn: Turn) -> None:
+def _unless_a_newcomer(act: Callable[[Turn], None], turn: Turn) -> None:
     """ "Four of us, ten minutes away", from a stranger, is a question about a table."""
     if turn.meaning.size and tonight.is_a_newcomer(turn):
         answers.wait_for_a_newcomer(turn)
@@ -150,8 +147,8 @@ _ACTS: dict[Intent, Callable[[Turn], None]] = {
     Intent.HOW_LONG: answers.how_long,
     Intent.BAR: answers.bar,
     Intent.CHANGE: _change,
-    Intent.LATE: partial(_on_the_move, tonight.late),
-    Intent.ON_WAY: partial(_on_the_move, tonight.coming),
+    Intent.LATE: partial(_unless_a_newcomer, tonight.late),
+    Intent.ON_WAY: partial(_unless_a_newcomer, tonight.coming),
     Intent.LEAVE: _leave,
     Intent.HOURS: answers.hours,
     Intent.ACCEPT: tonight.bare_yes,

@@ -6,10 +6,8 @@ from appliance.assistant import answers, bookings, collecting, escalation, stand
 from appliance.assistant.model import GIVING_UP, Draft, Question
 from appliance.assistant.threads import GUEST
 from appliance.assistant.turn import Turn
-from appliance.assistant.understanding.meaning import Intent, Meaning, Reply
+from appliance.assistant.understanding.meaning import YES_OR_NO, Intent, Meaning, Reply
 from appliance.waitlist.telling import plain_name
-
-_YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 
 
 def take_answer(turn: Turn) -> None:
@@ -45,10 +43,10 @@ def _hear_a_word_as_a_name(turn: Turn) -> None:
 def _whether_to_give_up(turn: Turn, question: Question) -> None:
     meaning, thread = turn.meaning, turn.thread
     says_yes = Intent.ACCEPT in meaning or (Intent.LEAVE in meaning and meaning.sure)
+    thread.question = None
     if says_yes and turn.sent_before(thread.asked_at) and Intent.LEAVE not in meaning:
-        thread.question = None  # It was written before they could have read the question.
-    elif says_yes:
-        thread.question = None
+        return  # It was written before they could have read the question.
+    if says_yes:
         turn.dealt_with(Intent.ACCEPT, Intent.LEAVE)
         if question is Question.CANCEL_BOOKING:
             bookings.cancel_as_asked(turn)
@@ -58,16 +56,13 @@ def _whether_to_give_up(turn: Turn, question: Question) -> None:
             tonight.leave_now(turn, meaning.leave_reason)
     elif Intent.DECLINE in meaning or meaning.intents == (Intent.THANKS,):
         turn.dealt_with(Intent.DECLINE)
-        thread.question = None
         turn.say("place_kept" if Intent.DECLINE in meaning else "place_kept_unless")
-    else:
-        thread.question = None
 
 
 def _the_size_for_a_wait(turn: Turn) -> None:
     if turn.meaning.size:
         answers.wait_for_a_newcomer(turn)
-        turn.dealt_with(Intent.JOIN, Intent.CHANGE, Intent.HOW_LONG, Intent.OTHER, *_YES_OR_NO)
+        turn.dealt_with(Intent.JOIN, Intent.CHANGE, Intent.HOW_LONG, Intent.OTHER, *YES_OR_NO)
     elif Intent.ACCEPT in turn.meaning:
         collecting.begin(turn)
         turn.dealt_with(Intent.ACCEPT, Intent.JOIN)
@@ -82,7 +77,7 @@ def _whether_to_join(turn: Turn) -> None:
         turn.thread.misses = 0
         collecting.collect(turn)
         turn.dealt_with(Intent.JOIN, Intent.CHANGE, Intent.ON_WAY, Intent.LATE, Intent.OTHER)
-        turn.dealt_with(*_YES_OR_NO)
+        turn.dealt_with(*YES_OR_NO)
     elif Intent.DECLINE in meaning:
         turn.dealt_with(Intent.DECLINE, *([] if turn.waiting_party else [Intent.LEAVE]))
         if not turn.meaning.intents:
@@ -101,7 +96,7 @@ def _whether_to_resize(turn: Turn) -> None:
         tonight.resize_to(turn, meaning.size)
         turn.dealt_with(Intent.CHANGE, Intent.JOIN, Intent.OTHER)
     elif meaning.reply or Intent.DECLINE in meaning:
-        turn.dealt_with(*_YES_OR_NO, Intent.OTHER, *([] if meaning.size else [Intent.CHANGE]))
+        turn.dealt_with(*YES_OR_NO, Intent.OTHER, *([] if meaning.size else [Intent.CHANGE]))
         if meaning.size == asked_about:
             turn.dealt_with(Intent.CHANGE, Intent.JOIN)
         if not turn.meaning.intents and meaning.delay_minutes:
@@ -113,19 +108,19 @@ def _whether_to_resize(turn: Turn) -> None:
 def _whether_the_bar_will_do(turn: Turn) -> None:
     if (will_do := collecting.bar_answer(turn)) is not None:
         tonight.take_the_bar(turn, will_do=will_do)
-        turn.dealt_with(*_YES_OR_NO, Intent.BAR, Intent.OTHER)
+        turn.dealt_with(*YES_OR_NO, Intent.BAR, Intent.OTHER)
         if not turn.meaning.size:
             turn.dealt_with(Intent.JOIN)
 
 
 def _their_name(turn: Turn) -> None:
     if turn.meaning.name:
-        turn.dealt_with(Intent.JOIN, Intent.OTHER, *_YES_OR_NO)
+        turn.dealt_with(Intent.JOIN, Intent.OTHER, *YES_OR_NO)
 
 
 def _their_allergies(turn: Turn) -> None:
     if escalation.take_allergies(turn):
-        turn.dealt_with(*_YES_OR_NO, Intent.OTHER)
+        turn.dealt_with(*YES_OR_NO, Intent.OTHER)
 
 
 _ANSWERS = {

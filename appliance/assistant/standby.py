@@ -139,7 +139,7 @@ def resize(turn: Turn) -> bool:
 
 
 def is_on_standby(turn: Turn) -> bool:
-    return bool(turn.texter and (requests_of(turn.house, turn.texter) or _offer(turn)))
+    return bool(turn.texter and (their_requests(turn) or _offer(turn)))
 
 
 def takes_up_our_suggestion(turn: Turn) -> bool:

@@ -11,6 +11,7 @@ from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
 from appliance.guests.headings import COLUMNS as COLUMNS
 from appliance.guests.headings import GUESTS
 from appliance.guests.headings import REQUIRED as REQUIRED
+from appliance.guests.merging import MAX_NOTE_CHARACTERS
 from broker.bookings.booking import DateOrder, one_line
 from broker.bookings.dates import DateReader
 from broker.bookings.details import gather, joined
@@ -22,7 +23,6 @@ from broker.phone import e164
 from broker.settings.layouts import Layout
 from broker.spreadsheet import LayoutFor, Row, read_sheet
 
-MAX_NOTE_CHARACTERS = 500
 ALLERGY_LABEL = "Allergy: "
 
 _OUT = re.compile(r"(?:sms )?(?:unsubscribed?|opt(?:ed)? ?out|stop(?:ped)?|do not \w+|revoked)")

@@ -1,8 +1,6 @@
 """What the guest book learns from each visit."""
 
 import re
-import unicodedata
-from itertools import filterfalse
 
 from appliance.guests.model import Guest
 from appliance.house import House
@@ -11,7 +9,7 @@ from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import say
 from broker.messages.guests import GuestAsk, GuestView
 from broker.messages.vocabulary import Language, Source
-from broker.notation import WALK_IN, count
+from broker.notation import WALK_IN, count, folded
 
 ASKED_FOR_IT = "No form: they texted or called, and asked for a place."
 
@@ -55,8 +53,7 @@ def correct_name(house: House, mobile: str | None, was: str, name: str) -> None:
 
 
 def _words(name: str) -> set[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return set(re.findall(r"\w+", "".join(filterfalse(unicodedata.combining, letters))))
+    return set(re.findall(r"\w+", folded(name)))
 
 
 def _what_they_agreed_to(house: House, mobile: str, language: Language, *, in_person: bool) -> str:

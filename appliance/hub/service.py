@@ -15,8 +15,9 @@ from appliance.hub.disk import Disk, advice_on, guest_book_checks
 from appliance.hub.health import second_hub_checks
 from appliance.hub.hub import Hub
 from appliance.hub.inbox import Inbox
-from appliance.hub.site_file import SiteFile, last_good_beside
+from appliance.hub.site_file import SiteFile
 from appliance.hub.wiring import Clocks, SystemClocks
+from appliance.store.backups import last_good_beside
 from appliance.store.opening import InUse, LastList, open_for_a_hub
 from appliance.store.store import Damaged, Store
 from appliance.writer import CannotSave, Ledger, Memory

@@ -15,10 +15,6 @@ CUT_SHORT = (
 )
 
 
-def last_good_beside(database: Path) -> Path:
-    return database.with_name("last-good-site.toml")
-
-
 class SiteFile:
     """With `last_good`, a slip made by hand on Tuesday does not stop a boot on Saturday.
 

@@ -11,6 +11,7 @@ from appliance.rulebook import Refused
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import DeadlineKind
 from appliance.waitlist.model import IN_LINE
+from appliance.waitlist.stages import party_with
 from broker.messages.base import MAX_TEXT_CHARACTERS
 from broker.messages.kinds import TextKind
 from broker.messages.texts import ConsentChanged, TextExpired, TextQueued
@@ -86,7 +87,7 @@ def queue_text(
     )
     if written_by_hand and is_spent(house):
         raise Refused(f"{SPENT}. Call them, or ask a manager to raise it.")
-    if kind == TextKind.REPLY and not _is_expected(house, to):
+    if kind == TextKind.REPLY and not party_with(house, to, *IN_LINE, Stage.SEATED):
         text.to_a_stranger = True
         text.texts_before = sum(each.to == to for each in (*house.outbox, *house.past_texts))
     _make_room(house, text)
@@ -109,11 +110,6 @@ def _urgency(text: Text) -> tuple[bool, float, int]:
     last = len(_MOST_URGENT_FIRST)
     rank = last - 0.5 if text.to_a_stranger else _RANK.get(text.kind, last)
     return text.offered_at is None, rank, text.texts_before
-
-
-def _is_expected(house: House, mobile: str) -> bool:
-    here = (*IN_LINE, Stage.SEATED)
-    return any(party.mobile == mobile and party.stage in here for party in house.parties)
 
 
 def _make_room(house: House, new: Text) -> None:

@@ -43,6 +43,10 @@ def folder_for(database: Path) -> Path:
     return database.parent / "backups"
 
 
+def last_good_beside(database: Path) -> Path:
+    return database.with_name("last-good-site.toml")
+
+
 def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 

@@ -2,7 +2,6 @@
 
 import hmac
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -26,6 +25,7 @@ from sqlalchemy import (
 from appliance.guests.model import Guest, OptOut
 from appliance.store import prepared
 from appliance.store.schema import guests, keys, opt_outs
+from broker.notation import folded
 
 OPT_OUT_KEY = "opt_outs"
 MAX_SEARCH_WORDS = 6
@@ -129,8 +129,7 @@ class GuestBook:
 
 
 def plain(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(each for each in letters if not unicodedata.combining(each) and each not in "'’")
+    return "".join(each for each in folded(name) if each not in "'’")
 
 
 def _matching(typed: str, only: Only) -> Iterator[ColumnElement[bool]]:

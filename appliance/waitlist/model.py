@@ -46,9 +46,9 @@ class Party(Record):
     accessibility: str = ""
     allergy: str = ""
     allergy_from_guest: str = ""
+    """Their own words, until staff have edited the note with those in view."""
     notes_from_guest: str = ""
     """The part of `notes` that their own page shows them."""
-    """Their own words, until staff have edited the note with those in view."""
     marketing: bool = False
     arrival: Arrival = Arrival.ALL_HERE
     preferences_offered: bool = False

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from broker.bookings.headings import DETAIL_HEADINGS as DETAIL_HEADINGS
 from broker.columns import Survey
 from broker.messages.base import MAX_PARTY_SIZE
-from broker.messages.reservations import MAX_SEARCH_COST, Booking, search_cost
+from broker.messages.reservations import Booking, not_too_much
 from broker.settings.layouts import DateOrder as DateOrder
 from broker.settings.layouts import Layout
 
@@ -58,8 +58,7 @@ class Reading:
     survey: Survey = field(default_factory=Survey, compare=False)
 
     def add(self, booking: Booking, remarks: tuple[str, ...]) -> None:
-        if search_cost(remarks) > MAX_SEARCH_COST:
-            raise ValueError(f"it has over {MAX_SEARCH_COST:,} characters of text")
+        not_too_much(remarks)
         self.bookings.append(booking)
         if remarks != ((booking.notes,) if booking.notes else ()):
             self.remarks[booking.reservation] = remarks

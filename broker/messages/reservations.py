@@ -49,7 +49,7 @@ def search_cost(texts: Iterable[str]) -> int:
     return sum(len(text) + 50 for text in texts)
 
 
-def _not_too_much(texts: tuple[str, ...]) -> tuple[str, ...]:
+def not_too_much(texts: tuple[str, ...]) -> tuple[str, ...]:
     if search_cost(texts) > MAX_SEARCH_COST:
         raise ValueError(f"it has over {MAX_SEARCH_COST:,} characters of text")
     return texts
@@ -59,7 +59,7 @@ Remark = Annotated[str, Field(max_length=MAX_SEARCH_COST)]
 RemarksOfOne = Annotated[
     tuple[Remark, ...],
     Field(max_length=MAX_SEARCH_COST // search_cost([""])),
-    AfterValidator(_not_too_much),
+    AfterValidator(not_too_much),
 ]
 Bookings = Annotated[tuple[Booking, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]
 BookingIds = Annotated[tuple[Id, ...], Field(max_length=MAX_BOOKINGS_IN_A_SYNC)]

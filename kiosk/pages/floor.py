@@ -75,9 +75,7 @@ class TablePage(InnerPage):
             sat = f"{notation.minutes_between(since, stand.now)} min" if since else "held for them"
             title = f"{party.name} ({party.size}) · {sat}"
             opens = stand.opens(PartyPage, party.id)
-            facts.append(
-                Line("party", title, "", "people", chips=party_chips(party, evening), act=opens)
-            )
+            facts.append(Line("party", title, "", "people", chips=party_chips(party), act=opens))
             if party.allergy:
                 facts.append(
                     Line("allergy", stand.whole(party).allergy, "Allergy", "warning", Tone.DANGER)

@@ -75,7 +75,7 @@ class PartyPage(AboutParty):
 
     def _facts(self) -> tuple[Line, ...]:
         party = self.party
-        chips = party_chips(party, self.stand.evening)
+        chips = party_chips(party)
         facts = [Line("status", self._status(), chips=chips)]
         if party.call_them:
             facts.append(Line("call", party.call_them, "", "phone", Tone.WARN))

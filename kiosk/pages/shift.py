@@ -119,7 +119,7 @@ class SeatedPage(InnerPage):
         stand = self.stand
         minutes = notation.minutes_between(party.seated_at or stand.now, stand.now)
         title = f"{notation.table(party.tables)} · {party.name} ({party.size}) · {minutes} min"
-        chips = party_chips(party, stand.evening)
+        chips = party_chips(party)
         return Line(party.id, title, chips=chips, act=stand.opens(PartyPage, party.id))
 
 

@@ -35,8 +35,9 @@ def command(site: Path, database: Path, folder: Path | None, only_list: bool) ->
 
 def _site_text(site: Path, database: Path) -> str | None:
     """The one that a hub would start on, so that a damaged file does not reach the backups."""
-    from appliance.hub.site_file import SiteFile, last_good_beside
+    from appliance.hub.site_file import SiteFile
     from appliance.site.reading import BadSite
+    from appliance.store.backups import last_good_beside
 
     if last_good_beside(database).is_file():
         with suppress(BadSite):

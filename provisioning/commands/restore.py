@@ -28,9 +28,14 @@ def command(
     With no BACKUP named, a damaged database is mended: all that can still be read of it is kept,
     and the rest comes from the newest good backup.
     """
-    from appliance.hub.site_file import last_good_beside
     from appliance.site.reading import BadSite, parse_site
-    from appliance.store.backups import BackupError, damage, folder_for, give_to_owner_of
+    from appliance.store.backups import (
+        BackupError,
+        damage,
+        folder_for,
+        give_to_owner_of,
+        last_good_beside,
+    )
     from appliance.store.restoring import restore, site_text_in
     from appliance.store.soundness import is_damaged
 

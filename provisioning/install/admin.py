@@ -1,10 +1,6 @@
 """What the staff web and the screen may have root do. No stored secret can be read back."""
 
-import fcntl
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import click
@@ -16,7 +12,7 @@ from broker import admin
 from broker.accounts import Kind
 from provisioning import credentials
 from provisioning.install import pairing
-from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine
+from provisioning.install.machine import AUTHORITY, CREDENTIALS, SETTINGS, Machine, locked
 from provisioning.install.options import Options
 from provisioning.places import Unusable
 from provisioning.spare import confirming
@@ -43,7 +39,7 @@ def answer(machine: Machine, line: bytes, *, from_the_screen: bool = False) -> a
             return _obey_the_screen(machine, request)
         if isinstance(request, admin.Examine):
             return _examine(machine)
-        with _one_at_a_time(machine):
+        with locked(machine.at(SETTINGS)):
             return _obey(machine, request)
     except (click.ClickException, credentials.CredentialsError, OSError) as problem:
         return admin.Reply(refusal=str(problem))
@@ -85,16 +81,6 @@ def _obey(machine: Machine, request: admin.Request) -> admin.Reply:
             replace(options, kiosk_rotation=str(turned)).save(machine)
             machine.run("systemctl", "--no-block", "restart", "hoststand-kiosk.service")
     return _describe(machine)
-
-
-@contextmanager
-def _one_at_a_time(machine: Machine) -> Iterator[None]:
-    folder = os.open(machine.at(SETTINGS), os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
 
 
 def _examine(machine: Machine) -> admin.Reply:

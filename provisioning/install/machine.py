@@ -4,9 +4,12 @@ Each change says what it does and does nothing if it is already so, which is wha
 `install` safe to run twice and gives `--dry-run` its output.
 """
 
+import fcntl
+import os
 import shlex
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import available_timezones
@@ -91,3 +94,14 @@ class Machine:
 
 def needs_root(error: PermissionError) -> click.ClickException:
     return click.ClickException(f"{error.filename}: {error.strerror}. Run this with sudo.")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Waits until no other process has it."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from appliance.store.backups import give_to_owner_of, read_only
+from appliance.store.backups import give_to_owner_of, last_good_beside, read_only
 from broker.files import replace_file
 from provisioning.install.machine import AUTHORITY, CREDENTIALS, SECRETS, Machine
 from provisioning.install.options import OPTIONS_FILE
@@ -15,7 +15,7 @@ from provisioning.spare.volume import StickError
 
 STATE = Path("/var/lib/hoststand")
 TEXT_JOURNAL = STATE / "cloudlink/journal.sqlite3"
-LAST_GOOD_SITE = INSTALLED_DATABASE.with_name("last-good-site.toml")
+LAST_GOOD_SITE = last_good_beside(INSTALLED_DATABASE)
 # With these, a phone that was signed in stays so.
 SESSIONS = (STATE / "web/cookie-key", STATE / "web/signed-out/*")
 IDENTITY = (AUTHORITY, CREDENTIALS / "*.toml", SECRETS / "*.pem", SECRETS / "*.key")

@@ -1,8 +1,6 @@
 """Which sticks are plugged in, and what this Pi remembers of the one that was confirmed."""
 
-import fcntl
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from broker.stick import Holds, Plugged, StickFolder, StickStatus
-from provisioning.install.machine import SECRETS, Machine
+from provisioning.install.machine import SECRETS, Machine, locked
 from provisioning.spare.volume import StickError, opened
 
 DISKS = Path("/dev/disk/by-id")
@@ -50,12 +48,8 @@ def sole_use(machine: Machine) -> Iterator[None]:
     """Of the sticks, and of `Confirmed`."""
     path = status_folder(machine).path
     path.mkdir(parents=True, exist_ok=True)
-    folder = os.open(path, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+    with locked(path):
         yield
-    finally:
-        os.close(folder)
 
 
 def plugged_in(machine: Machine, confirmed: Confirmed | None) -> tuple[Plugged, ...]:

@@ -11,6 +11,7 @@ from PIL import Image
 
 from broker.server import free_port
 from tests.boot.image import PROJECT
+from tests.support.system import until
 
 PANEL = (800, 480)
 PATIENCE_SECONDS = 1200
@@ -24,11 +25,7 @@ EMULATORS = {
 
 def eventually(condition, what, seconds=PATIENCE_SECONDS):
     """Like `until`, but sparing of the cores that the emulator needs."""
-    give_up_at = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < give_up_at, f"gave up waiting for {what}"
-        time.sleep(1)
-    return value
+    return until(condition, what, seconds, pause=1)
 
 
 class Machine:

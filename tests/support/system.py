@@ -23,12 +23,12 @@ def require(present, what):
     return present
 
 
-def until(condition, what="", seconds=30):
+def until(condition, what="", seconds=30, pause=0.01):
     """Wait for a condition, and return its value."""
     give_up_at = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < give_up_at, f"gave up waiting for {what or condition}"
-        time.sleep(0.01)
+        time.sleep(pause)
     return value
 
 

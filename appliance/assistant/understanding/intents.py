@@ -6,12 +6,11 @@ from appliance.assistant.understanding import keywords
 from appliance.assistant.understanding.classifier import masked
 from appliance.assistant.understanding.cues import cues_in
 from appliance.assistant.understanding.labels import Classify, Reading, has_a_cue, read_labels
-from appliance.assistant.understanding.meaning import Asked, Intent, Meaning
+from appliance.assistant.understanding.meaning import YES_OR_NO, Asked, Intent, Meaning
 
 __all__ = ["Classify", "read_intents"]
 
 _AWAITS_YES_OR_NO = (Asked.YES_OR_NO, Asked.EARLIER_OFFER, Asked.BAR, Asked.LEAVE)
-_YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 _HERE = re.compile(
     r"(?:^|\b(?:we are|i am|were) (?:finally |right |all )?)(?:here|outside|at the door)\b(?! but)"
     r"|\b(?:walking in|just (?:got here|arrived)|ya llegamos|(?<!no )est(?:oy|amos) aqui)\b"
@@ -111,8 +110,8 @@ def _as_an_answer(labels: list[str], words: str) -> list[str]:
 
 def _without_fillers(intents: list[Intent], *, answering: bool) -> tuple[Intent, ...]:
     """In "ok thanks, how long?" only the question matters."""
-    fillers = (Intent.OTHER, Intent.THANKS, *(() if answering else _YES_OR_NO))
+    fillers = (Intent.OTHER, Intent.THANKS, *(() if answering else YES_OR_NO))
     if telling := [intent for intent in intents if intent not in fillers]:
         return tuple(telling)
-    answers = [intent for intent in intents if intent in _YES_OR_NO]
+    answers = [intent for intent in intents if intent in YES_OR_NO]
     return (intents[0] if intents[0] is Intent.OTHER else (answers or intents)[0],)

@@ -26,6 +26,9 @@ class Intent(StrEnum):
     OTHER = "other"
 
 
+YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
+
+
 class Asked(StrEnum):
     """The question we put last, which gives a bare "4" or "ok" its meaning."""
 

@@ -8,11 +8,10 @@ from dataclasses import replace
 from appliance.assistant.understanding import keywords, replies
 from appliance.assistant.understanding.comings_and_goings import read_comings_and_goings
 from appliance.assistant.understanding.labels import has_a_cue
-from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Reply
+from appliance.assistant.understanding.meaning import YES_OR_NO, Asked, Intent, Meaning, Reply
 from appliance.assistant.understanding.phrases import PHRASES, says
 
 _FILLERS = (Intent.OTHER, Intent.THANKS)
-_YES_OR_NO = (Intent.ACCEPT, Intent.DECLINE)
 _ABOUT_A_PLACE = (Intent.CHANGE, Intent.ON_WAY, Intent.LATE, Intent.LEAVE)
 _ALL_OF_US = re.compile(
     r"\b(?:so|and) (?:we|i)(?: \w+){0,3} (?:cant|wont|leav\w+|cancel|go|going|pass|skip|out)\b"
@@ -36,10 +35,10 @@ def settle(meaning: Meaning, words: str, *, asked: Asked | None, listed: bool) -
     if asked is Asked.LEAVE:
         return _asked_whether_to_leave(meaning, words)
     if asked is Asked.ALLERGIES and not meaning.unwell and replies.has_no_allergies(words):
-        rest = meaning.without(*_YES_OR_NO, *_unless_cued(words, Intent.ESCALATE, Intent.LEAVE))
+        rest = meaning.without(*YES_OR_NO, *_unless_cued(words, Intent.ESCALATE, Intent.LEAVE))
         return _with(replace(rest, no_allergies=True), *([] if rest.intents else [Intent.DECLINE]))
     if asked is Asked.YES_OR_NO and says("hesitates", words) and meaning.reply is not Reply.YES:
-        return _with(meaning, Intent.THANKS, instead_of=_YES_OR_NO)
+        return _with(meaning, Intent.THANKS, instead_of=YES_OR_NO)
     if asked is Asked.BAR and meaning.bar_ok is not None and not meaning.reply:
         rest = meaning.without(*_guesses(meaning, words), Intent.THANKS)
         return replace(rest, intents=rest.intents or (Intent.OTHER,))
@@ -70,7 +69,7 @@ def _questions(meaning: Meaning, words: str) -> Meaning:
         meaning = meaning.without(Intent.STOP)  # "It won't stop bleeding."
     if says("complains", words):
         meaning = _with(
-            meaning, Intent.ESCALATE, instead_of=(*_YES_OR_NO, *_guesses(meaning, words))
+            meaning, Intent.ESCALATE, instead_of=(*YES_OR_NO, *_guesses(meaning, words))
         )
     if says("asks_the_hours", words) and Intent.ESCALATE not in meaning:
         meaning = _with(meaning, Intent.HOURS, instead_of=_guesses(meaning, words))
@@ -84,7 +83,7 @@ def _a_newcomer(meaning: Meaning, words: str, asked: Asked | None) -> Meaning:
     if Intent.JOIN in meaning and says("speaks_of_the_wait", words):
         only_asks = () if says("wants_a_place", words) else (Intent.JOIN,)
         return _with(meaning, Intent.HOW_LONG, instead_of=only_asks)
-    is_small_talk = {*_FILLERS, *_YES_OR_NO}.issuperset(meaning.intents)
+    is_small_talk = {*_FILLERS, *YES_OR_NO}.issuperset(meaning.intents)
     if meaning.size and asked is None and is_small_talk:
         meaning = replace(meaning, intents=(Intent.OTHER,))
     if not says("wants_a_place", words) or says("has_a_place", words) or Intent.STOP in meaning:
@@ -123,7 +122,7 @@ def _their_place(meaning: Meaning, words: str) -> Meaning:
 
 def _leaving(meaning: Meaning, words: str) -> Meaning:
     if says("holds_on", words):
-        return _with(meaning, Intent.ON_WAY, instead_of=(Intent.LEAVE, *_YES_OR_NO))
+        return _with(meaning, Intent.ON_WAY, instead_of=(Intent.LEAVE, *YES_OR_NO))
     outright = PHRASES["leaving"].search(words)
     if outright and says("not_so", re.split(r"[,.!;]", words[: outright.start()])[-1]):
         return replace(meaning, sure=False) if Intent.LEAVE in meaning else meaning
@@ -148,9 +147,9 @@ def _asked_whether_to_leave(meaning: Meaning, words: str) -> Meaning:
         and not says("on_condition", words.removeprefix("si"))
     )
     stays = replies.means_to_stay(words) and (says("staying", words) or not confirms)
-    rest = meaning.without(*_YES_OR_NO, Intent.LEAVE, *_guesses(meaning, words))
+    rest = meaning.without(*YES_OR_NO, Intent.LEAVE, *_guesses(meaning, words))
     if wants_to and meaning.sure and (meaning.reply is not Reply.NO or says("leaving", words)):
-        return meaning.without(*_YES_OR_NO)
+        return meaning.without(*YES_OR_NO)
     if meaning.reply is Reply.NO or stays:
         return _with(rest, Intent.DECLINE)
     if meaning.reply is Reply.YES and "?" not in words and (meaning.only_a_reply or confirms):
@@ -167,7 +166,7 @@ def _answered(meaning: Meaning, words: str) -> Meaning:
         if is_something_else or "?" in words or says("might_stay", words):
             return meaning
     answer = Intent.DECLINE if meaning.reply is Reply.NO else Intent.ACCEPT
-    instead_of = (*_YES_OR_NO, *_guesses(meaning, words))
+    instead_of = (*YES_OR_NO, *_guesses(meaning, words))
     if meaning.only_a_reply:  # "Never mind" and "we'll pass" turn down only what was asked.
         instead_of = tuple(Intent)
     return _with(meaning, answer, instead_of=instead_of)

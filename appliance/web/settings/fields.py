@@ -17,6 +17,7 @@ from appliance.site.mistakes import in_plain_words
 from appliance.web.forms import posted, posted_list
 from appliance.web.hub import Refused
 from appliance.web.settings.document import Entry, put
+from broker.notation import plainly
 from broker.settings.base import KeysDisagree
 
 Options = Sequence[tuple[str, str]]
@@ -90,7 +91,7 @@ class Form:
             if kind and not said.get("hidden"):
                 setting = Setting(
                     key=key,
-                    label=said.get("label") or key.replace("_", " ").capitalize(),
+                    label=said.get("label") or plainly(key),
                     hint=said.get("hint", field.description or ""),
                     input=said.get("input", kind),
                     holds=holds,
@@ -118,9 +119,7 @@ class Form:
 
 def refusal(heading: str, key: str, why: str) -> Refused:
     """For the box that shows this key of the site file."""
-    label = (
-        _labels().get(heading, {}).get(key, {}).get("label") or key.replace("_", " ").capitalize()
-    )
+    label = _labels().get(heading, {}).get(key, {}).get("label") or plainly(key)
     return Refused(f"{label or 'Not saved'}: {why}{'' if why[-1] in '.?' else '.'}", key)
 
 
@@ -138,7 +137,7 @@ def _input_for(annotation: Any, options: Options) -> tuple[str | None, object, O
         return several if kind in ("menu", *_INPUTS.values()) else None, holds, options
     if origin is Literal or (isinstance(held, type) and issubclass(held, Enum)):
         values = parts or [member.value for member in held]
-        named = [(str(each), str(each).replace("_", " ").capitalize()) for each in values]
+        named = [(str(each), plainly(str(each))) for each in values]
         return "menu", type(values[0]), named
     return "menu" if options else _INPUTS.get(held), held, options
 

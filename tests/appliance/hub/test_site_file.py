@@ -1,7 +1,8 @@
 import pytest
 
 from appliance.hub.hub import Hub
-from appliance.hub.site_file import SiteFile, last_good_beside
+from appliance.hub.site_file import SiteFile
+from appliance.store.backups import last_good_beside
 from appliance.store.store import Store
 from tests.appliance.hub.test_hub import Stand
 from tests.support.evening import site_text, table
