@@ -14,6 +14,7 @@ from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.notes import MAX_ALLERGY_CHARACTERS, add_allergy
 from broker.messages.conversation import ThreadFlag, ThreadRead
 from broker.messages.kinds import AlertKind, TextKind
+from broker.messages.notes import mentions
 from broker.messages.vocabulary import Audience, Stage
 from broker.phone import spoken
 
@@ -27,7 +28,7 @@ MAX_WORDS_OF_A_FOOD = 2
 def escalate(turn: Turn) -> None:
     house, thread, meaning = turn.house, turn.thread, turn.meaning
     party, words = _party_for_notes(turn), turn.own_words
-    is_news = meaning.allergy and " ".join(words.split()) not in (party or thread).allergy
+    is_news = meaning.allergy and not mentions((party or thread).allergy, " ".join(words.split()))
     if meaning.allergy:
         if turn.texter:
             note_allergy(house, turn.texter, words)

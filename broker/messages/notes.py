@@ -7,6 +7,7 @@ from broker.messages.traits import STAND, Traits
 from broker.messages.vocabulary import Role
 
 MORE = "… [more]"
+_BREAK = r"[,;.\n]| / "
 
 
 def shorten(note: str, characters: int) -> str:
@@ -14,8 +15,9 @@ def shorten(note: str, characters: int) -> str:
 
 
 def mentions(note: str, words: str) -> bool:
-    """As whole words: "shellfish" says nothing of "fish"."""
-    return not words or re.search(rf"(?<!\w){re.escape(words)}(?!\w)", note) is not None
+    """As a whole item of the note: "pine nuts" and "fish sauce" do not cover "nuts" or "fish"."""
+    item = re.escape(words.strip())
+    return not item or re.search(rf"(^|{_BREAK})\s*{item}\s*($|{_BREAK})", note) is not None
 
 
 class NotesAsk(Query):

@@ -157,16 +157,25 @@ def test_a_mistaken_not_tonight_is_undone_and_the_kitchen_told_again(evening):
     assert evening.alerts("confirm_allergy") and evening.alerts("allergy")
 
 
-def test_an_allergy_is_not_lost_inside_a_longer_word(evening):
-    evening.sit("Ortega", 2, "1", mobile=GUEST, allergy="fish")
+@pytest.mark.parametrize(
+    ("remembered", "tonight"),
+    [("fish", "shellfish"), ("nuts", "pine nuts"), ("fish", "fish sauce"), ("nuts", "not nuts")],
+)
+def test_an_allergy_is_not_lost_inside_another(evening, remembered, tonight):
+    evening.sit("Ortega", 2, "1", mobile=GUEST, allergy=remembered)
     evening.do("allergy.remember", party="ortega")
     evening.release("1")
 
-    come_again(evening, tables=["2"], allergy="shellfish")
+    come_again(evening, tables=["2"], allergy=tonight)
 
-    assert evening.party("again").allergy == "shellfish / fish"
-    assert together("shellfish", "fish") == "shellfish / fish"
-    assert together("egg", "eggplant") == "egg / eggplant"
+    assert evening.party("again").allergy == f"{tonight} / {remembered}"
+    assert f"/ {remembered}" in evening.happened("ticket.queued", party="again")[-1].text.lower()
+    assert together(tonight, remembered) == f"{tonight} / {remembered}"
+    assert together(remembered, tonight) == f"{remembered} / {tonight}"
+
+
+def test_an_allergy_that_a_note_already_lists_is_not_repeated():
+    assert together("egg, nuts / fish", "nuts") == "egg, nuts / fish"
 
 
 def test_remembering_another_allergy_keeps_one_that_did_not_apply_tonight(evening):
