@@ -15,7 +15,8 @@ from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.undo import offer_undo
 from appliance.site.hours import business_day, openings_from
 from appliance.waitlist.leaving import sweep
-from appliance.waitlist.model import FINISHED, IN_LINE
+from appliance.waitlist.model import FINISHED, IN_LINE, Party
+from appliance.waitlist.telling import text_party, why_texts_wait, words
 from broker import notation
 from broker.messages.kinds import TextKind
 from broker.messages.nights import NightAsk, NightClose, NightSummary
@@ -23,6 +24,8 @@ from broker.messages.shift import ShiftChanged
 from broker.messages.vocabulary import Source, Stage
 
 SUMMARY_LASTS_MINUTES = 12 * 60
+GONE_HOME_AFTER = timedelta(hours=3)
+"""A party that was left on the list for this long is not woken by a text."""
 
 rules = Rulebook()
 
@@ -48,8 +51,12 @@ def close_the_night(house: House, command: NightClose) -> None:
     for booking in _never_came(house):
         mark_no_show(house, booking)
     for party in house.parties:
+        may_be_waiting = _may_be_waiting(house, party)
         if party.stage not in FINISHED:
             sweep(house, party)
+        if may_be_waiting:
+            body = words(house, party, "closed_for_tonight")
+            text_party(house, party, TextKind.RELEASED, body, true_while=(party.stage,))
     vacate(house, tuple(table.id for table in house.tables if is_occupied(table)))
     for party in house.parties:
         party.bar_seats = ()
@@ -71,7 +78,12 @@ def _to_settle(house: House) -> tuple[str, ...]:
     if seated := stages[Stage.SEATED]:
         lines.append(f"Finishes {_parties(seated)} still seated.")
     if waiting := sum(stages[stage] for stage in (*IN_LINE, Stage.INQUIRY)):
-        lines.append(f"Takes {_parties(waiting)} off the list, with no text.")
+        lines.append(f"Takes {_parties(waiting)} off the list.")
+    hopeful = [party for party in house.parties if _may_be_waiting(house, party)]
+    if texted := sum(not why_texts_wait(house, party) for party in hopeful):
+        lines.append(f"Texts {_parties(texted)} that you have closed.")
+    if untold := len(hopeful) - texted:
+        lines.append(f"{_parties(untold)} cannot be texted: tell them yourself.")
     if missed := len(_never_came(house)):
         lines.append(f"Marks {notation.count(missed, 'booking')} as no-show.")
     if _takes_remote_joins(house):
@@ -110,6 +122,10 @@ def _figures(house: House) -> tuple[str, ...]:
         shares = (f"{name} {number}" for name, number in by_server.most_common())
         lines.append(f"Covers: {', '.join(shares)}.")
     return tuple(lines)
+
+
+def _may_be_waiting(house: House, party: Party) -> bool:
+    return party.stage in IN_LINE and house.now - party.joined_at < GONE_HOME_AFTER
 
 
 def _never_came(house: House) -> list[Reservation]:

@@ -67,7 +67,8 @@ def put_back(house: House, command: PartyRestore) -> None:
     party = party_for(house, command, Stage.NO_SHOW, Stage.WALKED_AWAY)
     if other := party_with(house, party.mobile):
         raise Refused(f"That number is on the list again, as {other.label}")
-    was_told = party.stage is Stage.NO_SHOW and may_have_had(house, party, TextKind.RELEASED)
+    let_go = party.stage is Stage.NO_SHOW or party.swept
+    was_told = let_go and may_have_had(house, party, TextKind.RELEASED)
     restore(house, party)
     if was_told:
         offer_correction(house, party, "their table had gone")

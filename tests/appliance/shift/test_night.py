@@ -110,3 +110,20 @@ def test_closing_early_keeps_later_bookings_and_shuts_the_remote_door_until_morn
     assert evening.board().paused
     evening.wait(hours=12)
     assert not evening.board().paused
+
+
+@pytest.mark.parametrize("by_undo", [True, False])
+def test_guests_still_waiting_hear_of_the_closing_and_of_a_change_of_mind(evening, by_undo):
+    evening.join("Forgotten", mobile=CHEN, quote_minutes=0)
+    evening.wait(hours=3)
+    evening.join("Vega", mobile=VEGA, quote_minutes=0)
+    evening.join("Lee", mobile=None, quote_minutes=0)
+    said = " ".join(evening.do("night.ask")["to_settle"])
+    assert "Texts 1 party that you have closed. 1 party cannot be texted" in said
+
+    evening.do("night.close")
+    assert "closed for tonight" in evening.texts(VEGA)[-1].body
+    assert "released" not in evening.kinds_sent(CHEN)
+
+    evening.undo() if by_undo else evening.do("party.restore", party="vega")
+    assert [alert.party for alert in evening.alerts("correction")] == ["vega"]
