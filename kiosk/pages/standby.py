@@ -25,7 +25,6 @@ from kiosk.stand.views import FormView, SheetView
 SLOT_SEATS = (2, 3, 4, 5, 6, 8, 10)
 WINDOW_HOURS = (1, 2, 3, 4)
 FLEXIBLE_DAYS = (0, 1, 2, 3)
-OVER = (StandbyStage.CONVERTED, StandbyStage.EXPIRED)
 
 
 def to_enter(stand: Stand) -> int:
@@ -38,8 +37,7 @@ def standby_lines(stand: Stand) -> tuple[Line, ...]:
     offered = [line for slot in standby.slots if not slot.winner for line in _open(stand, slot)]
     lines = [heading("Enter in your booking system"), *won] if won else []
     lines += [heading("Open slots"), *offered] if offered else []
-    live = sorted((r for r in standby.requests if r.stage not in OVER), key=lambda r: r.date)
-    for day, requests in groupby(live, lambda request: request.date):
+    for day, requests in groupby(standby.requests, lambda request: request.date):
         lines.append(heading(f"On standby: {notation.day_name(day, stand.today)}"))
         lines += [_request(stand, request) for request in requests]
     return tuple(lines)
