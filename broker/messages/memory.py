@@ -7,7 +7,7 @@ from pydantic import Field
 
 from broker.messages.base import Command, Id, Message, Name, Note, Query, TypedNumber
 from broker.messages.guests import GuestView
-from broker.messages.traits import STAND, Traits
+from broker.messages.traits import OFFICE, STAND, Traits
 from broker.messages.vocabulary import Role
 from broker.notation import date_name, dotted, table
 
@@ -53,12 +53,12 @@ class AllergyConfirm(Command):
 class RingBacksAsk(Query):
     """Answered with `RingBacks`."""
 
-    traits = Traits(STAND, Role.MANAGER)
+    traits = Traits(OFFICE, Role.MANAGER)
     type: str = "rating.to_ring"
 
 
 class RatingRung(Command):
-    traits = Traits(STAND, Role.MANAGER)
+    traits = Traits(OFFICE, Role.MANAGER)
     type: str = "rating.rung"
     party: Id
 

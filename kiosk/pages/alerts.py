@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from broker import notation
 from broker.boards import Action, AlertView, UndoView
+from broker.messages.kinds import AlertKind
 from broker.messages.parsing import NotACommand, parse_command
 from broker.messages.shift import AlertDismiss, Undo
 from broker.messages.tickets import TicketTold
@@ -21,10 +22,15 @@ NAMES_ON_THE_ALARM = 7
 LONGEST_COVER_SECONDS = 30
 
 
+def _for_anyone(stand: Stand) -> list[AlertView]:
+    """Nobody signs in here, and a poor rating is between the guest and a manager."""
+    return [alert for alert in stand.board.alerts if alert.kind != AlertKind.LOW_RATING]
+
+
 def for_the_stand(stand: Stand) -> list[AlertView]:
     return [
         alert
-        for alert in stand.board.alerts
+        for alert in _for_anyone(stand)
         if alert.alarm or alert.awaits_its_server or alert.audience in AT_THE_STAND
     ]
 
@@ -71,7 +77,7 @@ class AlertsPage(Page):
             return ListView(TitleBar(tabs=tabs), advice, "No move to suggest just now")
         ours = for_the_stand(stand)
         lines = [alert_line(stand, alert) for alert in ours]
-        if others := [alert for alert in stand.board.alerts if alert not in ours]:
+        if others := [alert for alert in _for_anyone(stand) if alert not in ours]:
             lines += [
                 heading("For servers and the kitchen"),
                 *(alert_line(stand, a) for a in others),

@@ -1,4 +1,4 @@
-"""What the guest book remembers of one guest, and the guests who should be rung back."""
+"""What the guest book remembers of one guest."""
 
 from broker import notation
 from broker.boards import PartyView
@@ -11,10 +11,6 @@ from broker.messages.memory import (
     AllergyRemember,
     GuestMemory,
     GuestNote,
-    RatingRung,
-    RingBack,
-    RingBacks,
-    RingBacksAsk,
 )
 from broker.messages.notes import mentions
 from broker.messages.reservations import ReservationView
@@ -23,7 +19,7 @@ from kiosk.pages.notes import NoteForm, NoteKind
 from kiosk.pages.servers import WordForm
 from kiosk.stand.pieces import Button, Chip, Line, Tone, heading
 from kiosk.stand.stand import Done, Stand
-from kiosk.stand.views import FormView, ListView, SheetView, in_rows
+from kiosk.stand.views import FormView, SheetView, in_rows
 
 TAGS_OFFERED = 9
 LASTING_NOTE = NoteKind("notes", "Guest note", "note", Tone.PLAIN, "Kept between visits", ())
@@ -134,25 +130,3 @@ class GuestNoteForm(NoteForm):
 
     def view(self) -> FormView:
         return self.note_form(f"{self.kind.title} · {self._guest.name}", Chip(self.kind.hint))
-
-
-class RingBackPage(InnerPage):
-    def view(self) -> ListView:
-        answer = self.stand.fetched(RingBacksAsk())
-        guests = RingBacks.model_validate(answer.data).guests if answer else ()
-        bar = self.bar("Ring back", "Poor ratings of the last two weeks")
-        empty = "Nobody to ring" if answer else "Asking the hub…"
-        return ListView(bar, tuple(map(self._line, guests)), empty)
-
-    def _line(self, guest: RingBack) -> Line:
-        stand = self.stand
-        who = notation.dotted(f"{guest.stars}/5", guest.name, stand.evening.spoken(guest.mobile))
-        rung = stand.button("I rang them", RatingRung(party=guest.party), f"Rang {guest.name}")
-        return Line(
-            guest.party,
-            who,
-            notation.dotted(guest.comment and f"“{guest.comment}”", guest.story),
-            "phone",
-            buttons=(rung,),
-            act=stand.opens(GuestPage, guest.mobile, guest.name),
-        )

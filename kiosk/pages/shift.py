@@ -7,7 +7,6 @@ from broker.messages.tables import SectionSet
 from broker.messages.tickets import PrintList
 from kiosk.pages.base import InnerPage
 from kiosk.pages.forms import NameForm
-from kiosk.pages.guest import RingBackPage
 from kiosk.pages.health import HealthPage, count_problems
 from kiosk.pages.night import ClosingPage, TonightsSheetPage
 from kiosk.pages.party import PartyPage, put_back
@@ -46,7 +45,6 @@ class MorePage(Page):
                 tone=Tone.DANGER if problems else Tone.PLAIN,
             ),
             Button("Tonight", stand.opens(TonightsSheetPage), "sheet and notes"),
-            Button("Ring back", stand.opens(RingBackPage), "poor ratings"),
             print_list(stand),
             *stick_button(stand),
         ]

@@ -24,16 +24,15 @@ def test_a_guests_past_is_one_tap_from_their_party_and_takes_tags_and_an_allergy
     assert guest.notes == "Likes the window"
 
 
-def test_a_poor_rating_is_rung_back_from_the_stand():
+def test_a_poor_rating_is_not_shown_at_the_stand():
     evening = dined()
     evening.do("rating.give", token=token_next_morning(evening), stars=1, comment="Cold soup")
     host = Host(evening)
 
-    host.tap("More", "Ring back")
-    assert "(312) 555-0777" in host.sees() and "Cold soup" in host.sees()
-    host.tap("I rang them")
-
-    assert "Nobody to ring" in host.sees()
+    assert "(312) 555-0777" in evening.alerts("low_rating")[0].message
+    for page in ("List", "Alerts", "More"):
+        host.tap(page)
+        assert not any(words in host.sees() for words in ("555-0777", "Cold soup", "Ring back"))
 
 
 def test_a_note_goes_on_the_sheet_and_the_sheet_on_paper(host, evening):
