@@ -17,7 +17,7 @@ from appliance.shift.model import Alert, Clock, Deadline, Shift, ShiftNote, Undo
 from appliance.site.schema import Site
 from appliance.standby.model import Request, Slot
 from appliance.trials.model import Trial
-from appliance.waitlist.model import Party
+from appliance.waitlist.model import PartyBook
 from broker.messages.base import Event
 from broker.messages.sisters import Sister
 
@@ -29,7 +29,7 @@ class House:
         self.site = site
 
         # A book is stored under its name here, so renaming one takes a migration.
-        self.parties = Book(Party)
+        self.parties = PartyBook()
         self.tables = Book(Table)
         self.sections = Book(Section)
         self.layouts = Book(SavedLayout)

@@ -41,7 +41,10 @@ class Book(Generic[R]):
     def __init__(self, record_type: type[R]) -> None:
         self.record_type = record_type
         self._records: dict[str, R] = {}
-        self._records_before: dict[str, R] | None = None
+        self._turns: dict[str, int] = {}
+        self._next_turn = 0
+        self._held_before: dict[str, tuple[R, int] | None] = {}
+        """For each id that was added or removed, the record that it had, and its turn."""
         self._fields_before: list[tuple[R, dict[str, Any]]] = []
         self._changed: dict[str, R] = {}
         self._removed: set[str] = set()
@@ -64,10 +67,13 @@ class Book(Generic[R]):
     def get(self, record_id: str | None) -> R | None:
         return None if record_id is None else self._records.get(record_id)
 
+    def oldest(self) -> R | None:
+        return next(iter(self._records.values()), None)
+
     def add(self, record: R) -> R:
         """Add a record as the newest, in place of any with its id."""
         self.discard(record.id)
-        self._remember_membership()
+        self._held_before.setdefault(record.id, None)
         self.load(record)
         self._changed[record.id] = record
         return record
@@ -75,8 +81,8 @@ class Book(Generic[R]):
     def discard(self, record_id: str) -> None:
         record = self.get(record_id)
         if record is not None:
-            self._remember_membership()
-            del self._records[record_id]
+            self._held_before.setdefault(record_id, (record, self._turns[record_id]))
+            del self._records[record_id], self._turns[record_id]
             self._changed.pop(record_id, None)
             self._removed.add(record_id)
             self._fields_before.append((record, dict(vars(record))))
@@ -84,7 +90,9 @@ class Book(Generic[R]):
 
     def load(self, record: R) -> R:
         """Take in a record that is already saved."""
+        self._next_turn += 1
         self._records[record.id] = record
+        self._turns.setdefault(record.id, self._next_turn)
         object.__setattr__(record, "_book", self)
         return record
 
@@ -99,11 +107,11 @@ class Book(Generic[R]):
 
     def differences(self) -> dict[str, tuple[Fields | None, Fields | None]]:
         """Each touched record's fields, as they were and as they are. None where it is absent."""
-        existed = self._records if self._records_before is None else self._records_before
         earliest = {id(record): fields for record, fields in reversed(self._fields_before)}
         found: dict[str, tuple[Fields | None, Fields | None]] = {}
         for record_id in (*self._changed, *sorted(self._removed)):
-            was, now = existed.get(record_id), self._records.get(record_id)
+            now = self._records.get(record_id)
+            was, _ = self._held_before.get(record_id, (now, 0)) or (None, 0)
             before = earliest.get(id(was), vars(was)) if was else None
             if was or now:
                 found[record_id] = (before, vars(now) if now else None)
@@ -114,20 +122,21 @@ class Book(Generic[R]):
         return bool(self._changed or self._removed)
 
     def keep_changes(self) -> None:
-        self._records_before = None
-        self._fields_before, self._changed, self._removed = [], {}, set()
+        self._fields_before, self._changed, self._removed, self._held_before = [], {}, set(), {}
 
     def drop_changes(self) -> None:
         for record, fields in reversed(self._fields_before):
             vars(record).update(fields)
             object.__setattr__(record, "_book", self)
-        if self._records_before is not None:
-            self._records = self._records_before
+        for record_id, held in self._held_before.items():
+            if held:
+                self._records[record_id], self._turns[record_id] = held
+            elif record_id in self._records:
+                del self._records[record_id], self._turns[record_id]
+        if any(self._held_before.values()):
+            in_turn = sorted(self._records, key=self._turns.__getitem__)
+            self._records = {record_id: self._records[record_id] for record_id in in_turn}
         self.keep_changes()
-
-    def _remember_membership(self) -> None:
-        if self._records_before is None:
-            self._records_before = dict(self._records)
 
 
 class Archive(Book[R]):
@@ -153,8 +162,6 @@ class Archive(Book[R]):
         if record is None:
             self._unknown.add(record_id)
             return None
-        if self._records_before is not None:
-            self._records_before[record_id] = record
         return self.load(record)
 
     def keep_changes(self) -> None:
@@ -167,4 +174,5 @@ class Archive(Book[R]):
         """Call after changing the archive in the store directly."""
         if self.recall is not None:
             self._records.clear()
+            self._turns.clear()
             self._unknown.clear()

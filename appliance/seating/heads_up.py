@@ -13,7 +13,7 @@ from appliance.seating.survey import current_advice, section_of
 from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
-from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
+from appliance.waitlist.model import CALLED_UP, Party
 from appliance.wording.catalogue import clock_time
 from broker.messages.kinds import AlertKind
 from broker.messages.parties import PartyJoined, PartyMoved, PartyRemoved, PartyResized
@@ -37,7 +37,7 @@ rules = Rulebook()
 def plan_again_if_it_matters(house: House, event: object) -> None:
     """By a deadline, so that a command of many events costs one plan."""
     large = house.site.house.large_party
-    if any(party.size >= large and party.stage in IN_LINE for party in house.parties) or any(
+    if any(party.size >= large for party in house.parties.in_line()) or any(
         each.size >= large for each in now_due(house)
     ):
         set_deadline(house, DeadlineKind.HEADS_UP, "", house.now)

@@ -49,7 +49,7 @@ def keep_for_undo(house: House, command: Command) -> None:
         )
     if action.inverse or action.changes:
         house.undoable.add(action)
-    for oldest in house.undoable:
+    while oldest := house.undoable.oldest():
         if house.now - oldest.at <= UNDO_LASTS and len(house.undoable) <= MAX_UNDOABLE:
             break
         house.undoable.discard(oldest.id)

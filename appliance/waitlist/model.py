@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from appliance.records import Record
+from appliance.records import Book, Record
 from broker.messages.vocabulary import (
     Arrival,
     Course,
@@ -148,3 +148,32 @@ class Party(Record):
 def has_lapsed(true_while: tuple[Stage, ...], party: Party | None) -> bool:
     """Whether news that held for a party in these stages has stopped being true."""
     return bool(true_while) and (party is None or party.stage not in true_while)
+
+
+class PartyBook(Book[Party]):
+    """It knows who is in line, so that a press late at night does not look through the gone."""
+
+    def __init__(self) -> None:
+        super().__init__(Party)
+        self._perhaps_in_line: dict[str, None] = {}
+
+    def in_line(self) -> list[Party]:
+        """In no particular order."""
+        found = filter(None, map(self._records.get, self._perhaps_in_line))
+        return [party for party in found if party.stage in IN_LINE]
+
+    def load(self, record: Party) -> Party:
+        if record.stage in IN_LINE:
+            self._perhaps_in_line[record.id] = None
+        return super().load(record)
+
+    def about_to_change(self, record: Party) -> None:
+        self._perhaps_in_line[record.id] = None
+        super().about_to_change(record)
+
+    def keep_changes(self) -> None:
+        for party_id in (*self._changed, *self._removed):
+            party = self._records.get(party_id)
+            if party is None or party.stage not in IN_LINE:
+                self._perhaps_in_line.pop(party_id, None)
+        super().keep_changes()

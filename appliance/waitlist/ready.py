@@ -247,8 +247,8 @@ def name_next_up(house: House, command: PartyNextUp) -> None:
 
 def call_up_whoever_is_next(house: House, released: tuple[str, ...]) -> None:
     """The press that released these tables is the human act that makes the next party ready."""
-    for party in house.parties:
-        if not party.next_up or set(party.next_up).isdisjoint(released):
+    for party in _next_up(house):
+        if set(party.next_up).isdisjoint(released):
             continue
         if not all(name in house.tables for name in party.next_up):
             _give_up_next_up(house, party)
@@ -285,7 +285,7 @@ def hold_for_whoever_is_next(house: House, event: TableChanged) -> None:
     table = house.tables.get(event.table)
     if event.state is not TableState.FREE or table is None or not is_available(house, table):
         return
-    for party in house.parties:
+    for party in _next_up(house):
         if table.id in party.next_up:
             hold(house, party, tuple(n for n in party.next_up if n in (*party.tables, table.id)))
 
@@ -306,6 +306,11 @@ def _question_taking_it_from_a_booking(house: House, name: str) -> None:
     if booking := booking_holding(house, name):
         at = clock_time(house.site, booking.starts)
         doubt(house, f"Table {name} is held for {booking.label}, booked for {at}.")
+
+
+def _next_up(house: House) -> list[Party]:
+    waiting = (party for party in house.parties.in_line() if party.next_up)
+    return sorted(waiting, key=lambda party: party.place)
 
 
 def _give_up_next_up(house: House, party: Party) -> None:

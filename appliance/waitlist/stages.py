@@ -79,7 +79,7 @@ def revise(party: Party, by: str | None) -> None:
 
 def line(house: House) -> list[Party]:
     """Everyone not yet seated, in order."""
-    return sorted((each for each in house.parties if each.stage in IN_LINE), key=lambda p: p.place)
+    return sorted(house.parties.in_line(), key=lambda party: party.place)
 
 
 def position(house: House, party: Party) -> int:

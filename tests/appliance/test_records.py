@@ -5,6 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.records import Archive, Book, Record
+from appliance.waitlist.model import IN_LINE, Party, PartyBook
+from broker.messages.vocabulary import Stage
+from tests.support.evening import FRIDAY_AT_SEVEN
 
 
 @dataclasses.dataclass(kw_only=True)
@@ -54,6 +57,31 @@ def test_saving_only_the_changes_reproduces_the_book_in_order(commands):
         book.keep_changes()
 
     assert list(saved.items()) == contents(book)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["add", "set", "discard", "keep", "drop"]),
+            st.sampled_from("ab"),
+            st.sampled_from([Stage.INQUIRY, Stage.WAITING, Stage.NOTIFIED, Stage.SEATED]),
+        )
+    )
+)
+def test_the_book_of_parties_always_knows_who_is_in_line(steps):
+    book = PartyBook()
+    for step, name, stage in steps:
+        if step == "add":
+            joined = {"joined_at": FRIDAY_AT_SEVEN, "day": FRIDAY_AT_SEVEN.date()}
+            book.add(Party(id=name, name=name, size=2, stage=stage, **joined))
+        elif step == "set" and name in book:
+            book[name].stage = stage
+        elif step == "discard":
+            book.discard(name)
+        elif step != "set":
+            book.keep_changes() if step == "keep" else book.drop_changes()
+        in_line = {party.id for party in book if party.stage in IN_LINE}
+        assert {party.id for party in book.in_line()} == in_line
 
 
 def test_an_archive_does_not_recall_what_was_just_discarded():
