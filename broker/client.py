@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 import paho.mqtt.client as mqtt
@@ -38,6 +39,8 @@ log = logging.getLogger(__name__)
 M = TypeVar("M", bound=Message)
 RawListener = Callable[[str, bytes, bool], object]
 """Takes the topic, the payload, and whether the broker had retained it."""
+
+_matches = lru_cache(maxsize=1024)(mqtt.topic_matches_sub)
 
 
 class HubAway(TimeoutError):
@@ -196,10 +199,11 @@ class Client:
         self._set_hub_online(False)
 
     def _on_message(self, client: mqtt.Client, userdata: object, message: mqtt.MQTTMessage) -> None:
+        heard_on = message.topic
         for topic, listener in self._listeners:
-            if mqtt.topic_matches_sub(topic, message.topic):
+            if _matches(topic, heard_on):
                 try:
-                    listener(message.topic, bytes(message.payload), bool(message.retain))
+                    listener(heard_on, bytes(message.payload), bool(message.retain))
                 except Exception as error:  # One bad message must not end the network thread.
                     log_failure(log, f"A listener on {topic} failed", error)
 

@@ -36,10 +36,12 @@ class Drawings:
         self._current: dict[object, tuple[object, Any]] = {}
 
     def begin_board(self, site: Site) -> None:
-        self._earlier, self._current = self._current, {}
         self._turns = {}
         if site is not self._site:
-            self._site, self._places, self._earlier = site, places(site), {}
+            self._site, self._places, self._earlier, self._current = site, places(site), {}, {}
+
+    def end_board(self) -> None:
+        self._earlier, self._current = self._current, {}
 
     def view(self, key: object, inputs: object, draw: Callable[[], View]) -> View:
         known = self._current.get(key) or self._earlier.get(key)

@@ -17,6 +17,7 @@ from appliance.board.tiles import described_booking
 from appliance.floor.fit import layout_of, needs_of
 from appliance.floor.occupancy import booking_holding
 from appliance.house import LONG_AGO, House
+from appliance.quoting.giving_way import give_way_if_asked
 from appliance.quoting.quotes import Outlook
 from appliance.reservations.views import reservation_views
 from appliance.seating.planner import Counsel, plan
@@ -70,7 +71,10 @@ def staff_board(
     opening = opening_at(site, house.now)
     queue = line(house)
     reservations = tuple(map(described_booking, reservation_views(house)))
-    counsel = plan(survey(house), site.seating)
+    room = survey(house)
+    give_way_if_asked()
+    counsel = plan(room, site.seating)
+    give_way_if_asked()
     advice, threads = advice_views(house, counsel.moves), thread_views(house)
     complained = complaining(house)
     covers = recent_covers(house)
@@ -83,6 +87,7 @@ def staff_board(
     ruled_out = cache(layout_of(house).ruled_out)
 
     def row(place: int, party: Party) -> PartyView:
+        give_way_if_asked()
         move = moves.get(party.id)
         quote = None if party.quote_minutes is None else outlook.parties.get(party.id)
         around = Surroundings(
@@ -164,6 +169,8 @@ def staff_board(
         trials=trial_views(house),
         staff=tuple(StaffMember(name=each.name, role=each.role) for each in site.staff),
     )
+    drawings.end_board()
+    give_way_if_asked()
     return fitted(board, house.now)
 
 
@@ -208,6 +215,7 @@ def _table_views(
     counsel: Counsel,
     drawings: Drawings,
 ) -> tuple[TableView, ...]:
+    give_way_if_asked()
     next_up = {name: party.id for party in queue for name in party.next_up}
     coming = [each for each in reservations if each.state in ("booked", "held", "late")]
     next_reservation = {name: each for each in reversed(coming) for name in each.tables}

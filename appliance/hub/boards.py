@@ -8,6 +8,7 @@ from appliance.board.lobby import lobby_board
 from appliance.board.staff import staff_board, staff_news
 from appliance.house import LONG_AGO, House
 from appliance.hub.wiring import Publish
+from appliance.quoting.giving_way import give_way_if_asked
 from appliance.quoting.quotes import Outlook, outlook
 from appliance.quoting.sisters import with_sisters
 from appliance.writer import Outcome
@@ -29,6 +30,7 @@ class Boards:
 
     def refresh_estimates(self) -> None:
         """The slow part, which no command waits for."""
+        give_way_if_asked()
         self._outlook, self._outlook_at = outlook(self._house), self._house.now
 
     def publish_news(self, outcome: Outcome) -> None:
@@ -43,6 +45,7 @@ class Boards:
         self, devices: Iterable[DeviceView], site_digest: str, standing_down: str = ""
     ) -> None:
         house = self._house
+        give_way_if_asked()
         self._offer(topics.HANDHELD_BOARD, handheld_board(house))
         staff = staff_board(
             house, self._outlook, self._outlook_at, devices, site_digest, self._drawings

@@ -6,7 +6,8 @@ simulation from a network that loses, repeats and reorders.
 
 import logging
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
 
@@ -21,7 +22,7 @@ from appliance.hub.jobs import Jobs
 from appliance.hub.put_off import PutOff
 from appliance.hub.site_file import SiteFile
 from appliance.hub.wiring import Clocks, Publish
-from appliance.quoting.giving_way import GaveWay, give_way_if_asked, giving_way_when
+from appliance.quoting.giving_way import GaveWay, giving_way_when
 from appliance.shift.deadlines import DeadlineDue, next_due
 from appliance.shift.running import SiteLoaded
 from appliance.site.reading import BadSite, parse_site
@@ -78,7 +79,7 @@ class Hub:
         started = clocks.monotonic()
         self._clock_seen = (clocks.now(), started)
         self._steady_since = self._link_heard_at = started
-        self._rounds_due = self._estimates_due = self._boards_at = started
+        self._rounds_due = self._estimates_due = self._boards_fresh_at = started
         self._estimated_at = -math.inf
         self._boards_are_stale = True
         # What the rules must hear before anything else, kept until it has been saved.
@@ -135,25 +136,18 @@ class Hub:
         if elapsed >= self._rounds_due:
             self._rounds_due = elapsed + ROUNDS_EVERY_SECONDS
             self._do_the_rounds()
-        overdue = elapsed - self._estimates_due
-        if overdue >= 0 and self._can_be_drawn():
-            # Estimates give way to waiting commands, but only for so long.
-            with giving_way_when(commands_wait if overdue < ROUNDS_EVERY_SECONDS else bool):
-                self._safely("Estimating waits", self._refresh_estimates)
+        if elapsed >= self._estimates_due and self._can_be_drawn():
+            with _giving_way(commands_wait, put_off_for=elapsed - self._estimates_due):
+                self._refresh_estimates()
         # Answering a command publishes the boards too.
-        if not commands_wait() or elapsed - self._boards_at >= ROUNDS_EVERY_SECONDS:
+        with _giving_way(commands_wait, put_off_for=elapsed - self._boards_fresh_at):
             self._publish_boards()
 
     def _refresh_estimates(self) -> None:
-        due, started = self._estimates_due, self._clocks.monotonic()
-        self._estimates_due = started + ESTIMATES_LAST_SECONDS
-        try:
-            give_way_if_asked()
-            self._boards.refresh_estimates()
-        except GaveWay:
-            self._estimates_due = due
-        else:
-            self._estimated_at, self._boards_are_stale = started, True
+        started = self._clocks.monotonic()
+        self._safely("Estimating waits", self._boards.refresh_estimates)
+        self._estimated_at, self._estimates_due = started, started + ESTIMATES_LAST_SECONDS
+        self._boards_are_stale = True
 
     def _answer(
         self, account: str, payload: bytes, commands_wait: Callable[[], bool]
@@ -337,11 +331,12 @@ class Hub:
 
     def _publish_boards(self) -> None:
         if self._boards_are_stale and self._can_be_drawn():
-            self._boards_are_stale, self._boards_at = False, self._clocks.monotonic()
             devices, digest = self.health.devices(self.house.site), self._site_file.digest
             why = self.health.why_nothing_changes()
             draw = partial(self._boards.publish_changes, devices, digest, why)
             self._safely("Drawing the board", draw)
+            self._boards_are_stale = False
+        self._boards_fresh_at = self._clocks.monotonic()
 
     def _can_be_drawn(self) -> bool:
         """Not while a full disk keeps a new table or section from getting its record."""
@@ -355,6 +350,16 @@ class Hub:
         """A fault in a view must not stop the list, the buttons or the printer."""
         try:
             work()
+        except GaveWay:
+            raise
         except Exception as error:
             self.writer.faults += 1
             log_failure(log, f"{what} failed", error)
+
+
+@contextmanager
+def _giving_way(commands_wait: Callable[[], bool], put_off_for: float) -> Iterator[None]:
+    """Slow work is dropped when a command comes, to begin again later, but only for so long."""
+    someone_waits = commands_wait if put_off_for < ROUNDS_EVERY_SECONDS else bool
+    with suppress(GaveWay), giving_way_when(someone_waits):
+        yield

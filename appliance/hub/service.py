@@ -34,6 +34,7 @@ from broker.watchdog import Watchdog
 TICK_SECONDS = 0.1
 THREAD_SWITCH_SECONDS = 0.0002
 NEWS_LEAVES_WITHIN_SECONDS = 0.005
+OBJECTS_BETWEEN_COLLECTIONS = 5000
 TRY_THE_DATABASE_EVERY_SECONDS = 2
 
 log = logging.getLogger(__name__)
@@ -75,6 +76,7 @@ class _Service:
         self._client.subscribe_raw(topics.command("+"), self._hear_command)
         self._client.subscribe_raw(topics.presence("+"), self._inbox.put)
         self._next_try = 0.0
+        self._store: Store | None = None
 
     def run(self) -> None:
         # Otherwise the network thread waits 5 ms for each read and write while we compute.
@@ -111,6 +113,7 @@ class _Service:
             second_hubs = second_hub_checks(self._claim.other_machines)
             return [*self._disk.checks(), *guest_book_checks(store), *second_hubs]
 
+        self._store = store
         link_key = store.link_key if store else b""
         on_demand = OnDemandServices(self._demand) if self._demand else None
         return Hub(site_file, ledger, link_key, self._clocks, self._publish, checks, on_demand)
@@ -142,6 +145,7 @@ class _Service:
         """The hub is on the wire only while it holds the claim."""
         # What exists now lasts for ever, and a full collection over it would stall a press.
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         self._watchdog.ready()
         while not self._stop.is_set():
             self._watchdog.progress()
@@ -158,6 +162,8 @@ class _Service:
         if message := self._inbox.take(TICK_SECONDS):
             hub.receive(*message, self._inbox.has_more)
         hub.tick(self._inbox.has_more)
+        if self._store and not self._inbox.has_more():
+            self._store.checkpoint_if_due()
         if hub.health.cannot_save:
             self._disk.give_up_the_reserve()
         self._client.report(hub.health.own_checks())

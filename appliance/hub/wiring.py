@@ -23,6 +23,8 @@ class Clocks(Protocol):
 
 
 class SystemClocks:
+    _synchronised = False
+
     def now(self) -> datetime:
         return datetime.now(UTC)
 
@@ -31,4 +33,7 @@ class SystemClocks:
 
     def is_synchronised(self) -> bool:
         """A machine without timesyncd is no Pi, and has a clock of its own."""
-        return _TIMESYNCD_FLAG.exists() or not _TIMESYNCD_FLAG.parent.exists()
+        # The flag lasts until the next boot.
+        if not self._synchronised:
+            self._synchronised = _TIMESYNCD_FLAG.exists() or not _TIMESYNCD_FLAG.parent.exists()
+        return self._synchronised

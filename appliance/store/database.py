@@ -23,6 +23,8 @@ def open_for_writing(path: Path, *, durable: bool = True) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        # In pages. The hub makes its own checkpoints long before, unless it never rests.
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")
         connection.execute("PRAGMA secure_delete = ON")
 
     @event.listens_for(engine, "begin")

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ from broker.messages.base import Answer, Command, Event
 from broker.messages.guests import GuestErased
 from broker.messages.shift import DayClosed, StaffRenamed
 
+COMMITS_PER_CHECKPOINT = 60
 DAMAGED = "the database is damaged. Stop hoststand, and run `hoststand restore`"
 
 # SQLite's complaints about damage quote what it read, so only these are passed on in its words.
@@ -49,6 +50,7 @@ class Damaged(CannotSave):
 class Store:
     def __init__(self, path: Path, *, durable: bool = True) -> None:
         self.met_a_damaged_guest = False
+        self._commits_in_the_log = 0
         try:
             self._engine = open_for_writing(path, durable=durable)
             self._connection = self._engine.connect()
@@ -106,10 +108,18 @@ class Store:
             forgot = self._forget(connection, house, events)
             if command.id is not None:
                 note_answer(connection, command.id, answer, house.now)
+        self._commits_in_the_log += 1
         if forgot:
             house.guests.forget_recalled()
         if forgot or self._log_holds_the_erased:
             self._log_holds_the_erased = not empty_the_log(self._connection)
+
+    def checkpoint_if_due(self) -> None:
+        """For a quiet moment. Otherwise SQLite does it inside some commit, and a press waits."""
+        if self._commits_in_the_log >= COMMITS_PER_CHECKPOINT:
+            self._commits_in_the_log = 0
+            with suppress(sqlite3.Error):  # The log still holds it all.
+                prepared.driver_of(self._connection).execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def _save_tonight(self, connection: Connection, house: House) -> None:
         gone, saved = [], []

@@ -2,11 +2,15 @@
 
 import re
 from enum import StrEnum
-from typing import Self
+from operator import attrgetter
+from typing import TYPE_CHECKING, Self
 
 
 class Word(StrEnum):
     """Read in any letter case, with spaces, hyphens or underscores between its parts."""
+
+    if not TYPE_CHECKING:  # pydantic asks each word for this, and `Enum`'s own answer is slow.
+        value = property(attrgetter("_value_"))
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:

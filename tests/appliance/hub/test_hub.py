@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from itertools import chain, repeat
 
 import pytest
 
@@ -7,7 +8,7 @@ from appliance.hub.hub import Hub
 from appliance.hub.inbox import Inbox
 from appliance.hub.site_file import SiteFile
 from appliance.rules import RULEBOOK
-from appliance.store.store import Store
+from appliance.store.store import COMMITS_PER_CHECKPOINT, Store
 from appliance.writer import CannotSave
 from broker import topics
 from broker.messages.parties import PartyLeave
@@ -239,6 +240,40 @@ def test_an_edit_by_hand_is_picked_up_and_a_broken_one_is_reported(stand):
 
     assert stand.board.host_name == "Sam"
     assert "not valid TOML" in stand.board.devices[0].checks[1].detail
+
+
+@pytest.mark.parametrize("looks_before_it_comes", range(5))
+def test_a_board_that_nobody_asked_for_gives_way_to_a_command_but_not_for_ever(
+    stand, looks_before_it_comes
+):
+    stand.join("Ortega")
+    stand.wait(2)
+    shown = stand.board
+    stand.hub.receive(topics.presence("printer"), Presence(online=True).encode())
+    comes = chain([False] * looks_before_it_comes, repeat(True))
+
+    stand.hub.tick(lambda: next(comes))
+    assert stand.board is shown
+
+    stand.clock.elapsed += 2
+    stand.hub.tick(lambda: True)
+    assert stand.board.devices != shown.devices
+    assert stand.board.queue[0] is shown.queue[0]
+    assert not stand.hub.writer.faults
+
+
+def test_the_log_is_emptied_between_commands_and_never_inside_one(stand, tmp_path):
+    def saved_outside_the_log():
+        stand.store.checkpoint_if_due()
+        return b"Ortega" in (tmp_path / "hoststand.db").read_bytes()
+
+    stand.join("Ortega")
+    assert not saved_outside_the_log()
+
+    for edit in range(COMMITS_PER_CHECKPOINT):
+        assert stand.send("party.edit", party="Ortega", size=2 + edit % 2).ok
+    assert b"Ortega" not in (tmp_path / "hoststand.db").read_bytes()
+    assert saved_outside_the_log()
 
 
 def test_a_flood_from_one_sender_does_not_delay_another():
