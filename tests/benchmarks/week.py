@@ -50,9 +50,13 @@ def play(floor, evening):
     look_at(restaurant, "/reports/all", phone)
 
 
-def main():
+def as_the_units_have_it():
     settings = (SHIPPED_UNITS / "hoststand-.service.d" / "memory.conf").read_text()
-    os.environ.update(re.findall(r"(MALLOC_\w+)=(\w+)", settings))
+    return dict(re.findall(r"(?<=[ =])(\w+)=(\S+)", settings))
+
+
+def main():
+    os.environ.update(as_the_units_have_it())
     with TemporaryDirectory() as folder:
         room, restaurant = open_larkspur(Path(folder), SATURDAY, last_seating="22:00")
         with restaurant:
