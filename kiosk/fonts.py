@@ -3,7 +3,9 @@
 No one font holds every guest's name, and neither Kivy nor Pillow falls back by itself.
 """
 
+import math
 import subprocess
+import time
 import unicodedata
 from array import array
 from bisect import bisect_right
@@ -16,10 +18,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 FAMILY = "Noto Sans"
 LOOKUP_TIMEOUT_SECONDS = 20
+LOOK_AGAIN_SECONDS = 120
 CHARACTERS_REMEMBERED = 4096
 FACES_KEPT_OPEN = 16
 LINE_HEIGHT = 1.5  # Thai and Devanagari stack marks well above and below the letter.
 BASELINE = 1.1
+
+_lookup_failed_at = -math.inf
 
 
 @dataclass(frozen=True)
@@ -80,9 +85,20 @@ def runs(text: str, *, bold: bool = False) -> list[Run]:
     return pieces
 
 
-@lru_cache(maxsize=CHARACTERS_REMEMBERED)
 def font_for(character: str, *, bold: bool = False) -> Font | None:
-    """The font that draws this character, or None if none is installed."""
+    """The font that draws this character. None if there is none, or while fontconfig fails."""
+    global _lookup_failed_at
+    if time.monotonic() - _lookup_failed_at < LOOK_AGAIN_SECONDS:
+        return None
+    try:
+        return _best_font(character, bold)
+    except (OSError, subprocess.SubprocessError):
+        _lookup_failed_at = time.monotonic()
+        return None
+
+
+@lru_cache(maxsize=CHARACTERS_REMEMBERED)
+def _best_font(character: str, bold: bool) -> Font | None:
     return next((font for font in _installed(bold) if font.has(character)), None)
 
 
@@ -110,16 +126,13 @@ def _installed(bold: bool) -> tuple[Font, ...]:
     """Best first. Asked once, as a guest's text can hold 1,600 letters that no font has."""
     pattern = f"{FAMILY}:weight={'bold' if bold else 'regular'}:color=false"
     fields = "%{file}\t%{index}\t%{color}\t%{charset}\n"
-    try:
-        answer = subprocess.run(
-            ["fc-match", "--sort", "--format", fields, pattern],
-            capture_output=True,
-            check=True,
-            text=True,
-            timeout=LOOKUP_TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ()
+    answer = subprocess.run(
+        ["fc-match", "--sort", "--format", fields, pattern],
+        capture_output=True,
+        check=True,
+        text=True,
+        timeout=LOOKUP_TIMEOUT_SECONDS,
+    )
     listed = (line.split("\t") for line in answer.stdout.splitlines())
     # Colour emoji are bitmaps of one size, which neither the board nor a printer can scale.
     return tuple(

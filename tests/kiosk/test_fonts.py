@@ -1,5 +1,6 @@
 import pytest
 
+from kiosk import fonts
 from kiosk.fonts import draw_line, font_for, line_width, runs
 from tests.support.system import require
 
@@ -29,3 +30,17 @@ def test_lines_of_one_size_share_a_height_and_are_as_wide_as_measured():
 
 def test_an_emoji_that_no_font_has_leaves_the_rest_of_the_name_readable():
     assert draw_line("Ann 👍🏽", 24).width > line_width("Ann ", 24)
+
+
+def test_a_failed_lookup_is_tried_again_later_and_not_for_every_letter(monkeypatch, tmp_path):
+    monkeypatch.setattr(fonts, "_lookup_failed_at", fonts._lookup_failed_at)
+    fonts._installed.cache_clear()
+    fonts._best_font.cache_clear()
+    with monkeypatch.context() as without_fontconfig:
+        without_fontconfig.setenv("PATH", str(tmp_path))
+        assert font_for("王") is None
+    assert font_for("李") is None
+
+    fonts._lookup_failed_at -= fonts.LOOK_AGAIN_SECONDS
+
+    assert font_for("王").has("王")
