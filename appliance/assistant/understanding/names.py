@@ -7,7 +7,6 @@ an everyday word, or neither.
 
 import re
 import unicodedata
-import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from appliance.assistant.understanding import safety
+from appliance.assistant.understanding.fingerprints import WordList
+from appliance.assistant.understanding.fingerprints import fingerprint as fingerprint
 from appliance.assistant.understanding.language import ENGLISH, SPANISH
 from appliance.assistant.understanding.language import read_language as read_language
 from appliance.assistant.understanding.lexicon import lexicon
@@ -94,10 +95,6 @@ def fold(text: str) -> str:
     return "".join(unicodedata.normalize("NFD", c)[0].lower()[0] for c in text).replace("’", "'")
 
 
-def fingerprint(word: str) -> int:
-    return zlib.crc32(word.encode())
-
-
 _Evidence = Callable[[list[_Word], str], bool]
 
 
@@ -127,7 +124,7 @@ def _is_somebody_elses(words_for_name: re.Match[str]) -> bool:
 
 def _is_one_known_name(answer: str) -> bool:
     """Such as Do, Al or Mesa, which anywhere else would be words."""
-    is_known = answer.isalpha() and fingerprint(answer) in _lists()[0]
+    is_known = answer.isalpha() and answer in _lists()[0]
     return is_known and answer not in ("hi", "yo", "me", "si", "ok", "no", "ya", "na", "um", "eh")
 
 
@@ -233,7 +230,7 @@ def _could_be_a_name(word: str) -> bool:
 
 def _about(word: str, *, shouted: bool) -> _Word:
     names, everyday = _lists()
-    parts = [fingerprint(part.replace("'", "")) for part in fold(word).rstrip(".").split("-")]
+    parts = [part.replace("'", "") for part in fold(word).rstrip(".").split("-")]
     particle = bool(_AROUND["particle"].fullmatch(fold(word).rstrip(".")))
     return _Word(
         known=particle or all(part in names for part in parts),
@@ -243,6 +240,6 @@ def _about(word: str, *, shouted: bool) -> _Word:
 
 
 @cache
-def _lists() -> tuple[frozenset[int], frozenset[int]]:
+def _lists() -> tuple[WordList, WordList]:
     with np.load(NAME_LISTS) as saved:
-        return frozenset(saved["names"].tolist()), frozenset(saved["everyday"].tolist())
+        return WordList(saved["names"]), WordList(saved["everyday"])

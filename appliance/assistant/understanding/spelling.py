@@ -8,8 +8,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from appliance.assistant.understanding.fingerprints import WordList
+from appliance.assistant.understanding.fingerprints import fingerprint as fingerprint
 from appliance.assistant.understanding.language import read_language
-from appliance.assistant.understanding.names import fingerprint as fingerprint
 from appliance.assistant.understanding.plain import plain
 from broker.messages.vocabulary import Language
 
@@ -42,7 +43,7 @@ def respelled(words: str, *, typed: str) -> str:
     doubtful = [
         word
         for word in dict.fromkeys(_WORD.findall(words))
-        if word not in names and fingerprint(word) not in real
+        if word not in names and word not in real
     ]
     meant = {
         word: min(ranks.keys() & _one_slip_from(word), key=ranks.__getitem__, default=word)
@@ -53,8 +54,8 @@ def respelled(words: str, *, typed: str) -> str:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, int], frozenset[int]]:
-    """The words worth correcting to, ranked by use, and the fingerprints of real words."""
+def _vocabulary() -> tuple[dict[str, int], WordList]:
+    """The words worth correcting to, ranked by use, and all real words."""
     with np.load(VOCABULARY) as saved:
         ranks = {word: rank for rank, word in enumerate(saved["telling"].tolist())}
-        return ranks, frozenset(saved["real"].tolist())
+        return ranks, WordList(saved["real"])

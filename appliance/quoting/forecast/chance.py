@@ -41,13 +41,13 @@ _BELL = np.array([NormalDist().inv_cdf(share) for share in _EVEN])
 
 
 @cache
-def _shuffles(purpose: str) -> Indexes:
+def _shuffles(purpose: str) -> NDArray[np.uint8]:
     generator = np.random.default_rng(zlib.crc32(purpose.encode()))
-    return generator.permuted(np.tile(np.arange(RUNS), (_ROWS, 1)), axis=1)
+    return generator.permuted(np.tile(np.arange(RUNS), (_ROWS, 1)), axis=1).astype(np.uint8)
 
 
 def _ranks(purpose: str, count: int) -> Indexes:
-    return _shuffles(purpose)[np.arange(count) % _ROWS].T
+    return _shuffles(purpose)[np.arange(count) % _ROWS].astype(np.intp).T
 
 
 def uniform(purpose: str, count: int) -> Floats:
