@@ -64,10 +64,10 @@ class Type:
 @lru_cache(maxsize=TEXTURES_REMEMBERED)
 def _texture(draw: Callable[..., Image.Image], *arguments: Hashable) -> Any:
     ink = draw(*arguments)
-    white = Image.new("RGBA", ink.size, "white")
+    white = Image.new("LA", ink.size, "white")
     white.putalpha(ink)
-    texture = Texture.create(size=ink.size, colorfmt="rgba")
-    texture.blit_buffer(white.tobytes(), colorfmt="rgba")
+    texture = Texture.create(size=ink.size, colorfmt="luminance_alpha")
+    texture.blit_buffer(white.tobytes(), colorfmt="luminance_alpha")
     texture.flip_vertical()
     return texture
 
