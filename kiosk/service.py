@@ -10,6 +10,7 @@ from broker import topics
 from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
 from broker.login import Login
+from broker.postponing import postponed
 from broker.presence import Check
 from kiosk.screen import theme
 from kiosk.stand.stand import Stand
@@ -61,7 +62,7 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
     os.environ.update(
         KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1", KIVY_LOG_MODE="PYTHON"
     )
-    os.environ["KIVY_WINDOW"] = "sdl2"
+    os.environ.update(KIVY_WINDOW="sdl2", KIVY_IMAGE="sdl2")
     # `Fingers` hands each touch to Kivy. Under a desktop, SDL would send it again as a click.
     os.environ["SDL_TOUCH_MOUSE_EVENTS"] = "0"
     if sys.platform == "linux":
@@ -94,7 +95,8 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
 def open_screen(
     client: Client, stand: Stand, diagonal_inches: float, *, needs_touch: bool = False
 ) -> "Loop":
-    from kivy.core.window import Window
+    with postponed("asyncio", wait_for=None):  # For a loop of Kivy's that is not used.
+        from kivy.core.window import Window
 
     if Window is None:
         raise SystemExit(NO_DISPLAY)
