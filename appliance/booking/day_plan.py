@@ -24,9 +24,9 @@ from appliance.site.hours import business_day, instant
 from appliance.standby.model import Slot, SlotStage
 from appliance.waitlist.stages import line
 
-# Effort is counted in tables looked at. A thousand take under a millisecond.
+# The search counts its effort. Four thousand take about a millisecond.
 EFFORT_TO_SEAT_ONE = 400_000
-EFFORT_TO_MEND = 60_000
+EFFORT_TO_MEND = 120_000
 """Shared by all whose table has been taken. Those who had none share a tenth as much."""
 WAITING_STEP_MINUTES = 5
 LONGEST_WAIT_MINUTES = 240

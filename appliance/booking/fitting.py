@@ -5,8 +5,9 @@ moment cannot outweigh the room. Seats are one such weighting, and "tables for f
 another. Between them a few dozen turn most hopeless requests away without a search.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -29,6 +30,20 @@ class Fit:
     """The one to give away first comes first."""
     lightest: Weights
 
+    @cached_property
+    def twins(self) -> dict[int, int]:
+        """For each table, the first that could change places with it and leave the same choices."""
+        partners: defaultdict[int, set[frozenset[int]]] = defaultdict(set)
+        for choice in self.choices:
+            for table in choice:
+                partners[table].add(frozenset(choice) - {table})
+
+        def are_twins(one: int, other: int) -> bool:
+            differing = partners[one] ^ partners[other]
+            return all(one in each or other in each for each in differing)
+
+        return {one: next(t for t in partners if are_twins(one, t)) for one in partners}
+
 
 class BookableRoom:
     def __init__(self, layout: Layout, walk_ins: tuple[str, ...], spare_seats: int | None) -> None:
@@ -38,6 +53,7 @@ class BookableRoom:
         self.number = {name: number for number, name in enumerate(self.names)}
         tables = layout.tables.values()
         for_sale = [t.name not in self._walk_ins and t.kind is not TableKind.BAR for t in tables]
+        self.seats_at = tuple(table.seats for table in tables)
         self.seats = sum(table.seats for table in tables if table.kind is not TableKind.BAR)
         self.weights: Weights = (_weightings(layout) * np.array(for_sale, dtype=np.int64)).T
         """A row for each table."""

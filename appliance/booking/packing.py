@@ -1,28 +1,19 @@
-"""Who has which table, and the search for a way to let one more party in.
+"""Who has which table, and which newcomers could be let in by moving them."""
 
-The newcomer takes the tables where it is least in the way. Whoever was there does the same in turn,
-until nobody is left standing. A party that keeps being turned out grows harder to turn out, and
-tables that it has tried cost it more, which steers the search round dead ends. It is seeded, and
-its effort is counted in tables looked at, so one question always has one answer.
-"""
-
-from collections.abc import Iterator
-from random import Random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from appliance.booking.fitting import BookableRoom, Choice, Fit, Weights
+from appliance.booking.rearranging import Pool, Pools, Rearrangement, Way
 from appliance.quoting.giving_way import give_way_if_asked
 
-MOST_LEFT_STANDING = 4
-# The cost of turning a party out is about 1 for a couple. These are on that scale.
-_GROWS_BY = 0.25
-_TRIED_BEFORE = 2
-_NOISE = 0.1
-_A_COUPLES_MINUTES = 90
-_EACH_MINUTE_SHARED = 1 / 45
-_STRAIGHT_BACK = 1e6
+_STEPS_IN_A_TURN = 8
+_FAVOUR_BESIDE_A_FREE_TIME = 20
 
 
 class Stay(NamedTuple):
@@ -46,8 +37,8 @@ class Closure(NamedTuple):
 
 Places = list[Choice]
 """The tables of each stay in a packing, and then the newcomer's."""
-Search = Iterator[tuple[int, Places | None]]
-"""Each step gives the effort that it took and, at the last, the places found."""
+Finds = Iterator[tuple[int, Callable[[], Places]]]
+"""A newcomer's position among those asked about, and how to get the places that let it in."""
 
 
 class Packing:
@@ -63,6 +54,7 @@ class Packing:
         self._overlapping: dict[tuple[int, int], int] = {}
         self._choices: dict[tuple[Fit, int, int], list[Choice]] = {}
         self._spare: dict[int, Weights] = {}
+        self._pooled: dict[object, Pools] = {}
 
     def close(self, closure: Closure) -> None:
         """Closures come before any stay."""
@@ -92,86 +84,110 @@ class Packing:
         self._spare.clear()
 
     def adopt(self, stay: Stay, places: Places) -> None:
-        self.places = places[:-1]
-        self._at_table = self._seated(places[:-1])
+        self.places, self._at_table = places[:-1], [0] * len(self._at_table)
+        for number, choice in enumerate(self.places):
+            for table in choice:
+                self._at_table[table] |= 1 << number
         self.add(stay, places[-1])
 
     def free_choice(self, stay: Stay) -> Choice | None:
         """With nobody moved."""
         others, at_table = self._overlaps(stay.start, stay.end), self._at_table
-        choices = self._open_to(stay)
+        choices = self._open_to(*stay[1:])
         return next((c for c in choices if not any(at_table[t] & others for t in c)), None)
-
-    def find(self, stay: Stay, effort: int) -> Places | None:
-        for spent, places in self.search(stay):
-            give_way_if_asked()
-            if places or (effort := effort - spent) <= 0:
-                return places
-        return None
-
-    def search(self, newcomer: Stay) -> Search:
-        """It ends at once if the room is provably full, and otherwise only by succeeding."""
-        if choice := self.free_choice(newcomer):
-            yield 1, [*self.places, choice]
-        elif self.may_fit(newcomer):
-            yield from self.search_from(self.places, newcomer)
 
     def may_fit(self, stay: Stay) -> bool:
         """False only if the room is provably full."""
-        return bool(self._open_to(stay)) and not self._is_outweighed(stay)
+        return bool(self._open_to(*stay[1:])) and not self._is_outweighed(stay)
 
-    def search_from(self, before: Places, newcomer: Stay) -> Search:
-        """From any sound arrangement of the stays. It ends only by succeeding."""
-        stays, last = [*self.stays, newcomer], len(self.stays)
-        weight = [
-            ((s.size + 1) // 2) ** 0.5 * (s.end - s.start) / _A_COUPLES_MINUTES for s in stays
-        ]
-        tried: list[dict[Choice, float]] = [{} for _ in stays]
-        at_table, places, standing = self._seated(before), [*before, ()], [last]
-        chance, just_sat = Random(0).random, 0
-        while standing:
-            if len(standing) == 1:
-                nearest = (at_table[:], places[:], standing[:])
-            elif len(standing) > MOST_LEFT_STANDING:
-                at_table, places, standing = nearest[0][:], nearest[1][:], nearest[2][:]
-            mover = standing.pop()
-            start, end, own = stays[mover].start, stays[mover].end, tried[mover]
-            others, choices = self._overlaps(start, end), self._open_to(stays[mover])
-            others |= (start < newcomer.end and newcomer.start < end) << last
-            # One that kept its table only by a closure's give may have nowhere else to go.
-            choices = choices or [places[mover]]
-            least, best, turned_out = _STRAIGHT_BACK * 2, choices[0], 0
-            for choice in choices:
-                there = 0
-                for table in choice:
-                    there |= at_table[table]
-                rest = there = there & others
-                if not there:
-                    best, turned_out = choice, 0
-                    break
-                cost = _STRAIGHT_BACK if there & just_sat else 0
-                while rest and cost < least:
-                    other = rest.bit_length() - 1
-                    rest ^= 1 << other
-                    _, sits, leaves, _ = stays[other]
-                    shared = (end if end < leaves else leaves) - (start if start > sits else sits)
-                    cost += weight[other] + shared * _EACH_MINUTE_SHARED
-                if cost < least and (cost := cost + own.get(choice, 0) + _NOISE * chance()) < least:
-                    least, best, turned_out = cost, choice, there
-            standing += _lift(turned_out, at_table, places)
-            just_sat, places[mover] = 1 << mover, best
-            _sit(just_sat, at_table, best)
-            own[best] = own.get(best, 0) + _TRIED_BEFORE
-            weight[mover] += _GROWS_BY
-            yield len(choices) + 8, None if standing else places
+    def find(self, stay: Stay, effort: int) -> Places | None:
+        return next((places() for _, places in self.find_each({0: stay}, effort)), None)
 
-    def _seated(self, places: Places) -> list[int]:
-        if places is self.places:
-            return self._at_table[:]
-        at_table = [0] * len(self._at_table)
-        for number, choice in enumerate(places):
-            _sit(1 << number, at_table, choice)
-        return at_table
+    def find_each(self, newcomers: dict[int, Stay], effort: int) -> Finds:
+        """Each alone, by slot. The effort is shared by those that take some rearranging."""
+        free, doubtful = set(), {}
+        for at, stay in newcomers.items():
+            give_way_if_asked()
+            if choice := self.free_choice(stay):
+                free.add(at)
+                yield at, [*self.places, choice].copy
+            elif self.may_fit(stay):
+                doubtful[at] = stay
+        if doubtful:
+            yield from self._rearrange(doubtful, free, effort)
+
+    def _rearrange(self, newcomers: dict[int, Stay], free: set[int], effort: int) -> Finds:
+        """The searches take turns. Those beside a free time are likeliest, and get most."""
+        pools = self._pools([*self.stays, *newcomers.values()])
+        booked = [pools.demand(*stay[1:]) for stay in self.stays]
+        wanted = {at: pools.demand(*stay[1:]) for at, stay in newcomers.items()}
+        before = [pools.way(choice) for choice in self.places]
+        searches = {
+            at: Rearrangement(pools, [*booked, each], [*before, each.ways[0]])
+            for at, each in wanted.items()
+        }
+        effort -= sum(each.effort for each in searches.values())
+
+        def share_had(at: int) -> int:
+            is_at_an_end = at - 1 in free or at + 1 in free
+            return searches[at].effort * (1 if is_at_an_end else _FAVOUR_BESIDE_A_FREE_TIME)
+
+        while searches:
+            give_way_if_asked()
+            search = searches[at := min(searches, key=share_had)]
+            spent = search.effort
+            if search.succeeds_within(_STEPS_IN_A_TURN):
+                free.add(at)
+                del searches[at]
+                yield at, partial(self._at_tables, pools, search.ways, newcomers[at])
+                # Room for one time is most of the way to room for the next.
+                for other in {at - 1, at + 1} & searches.keys():
+                    searches[other] = Rearrangement(pools, [*booked, wanted[other]], search.ways[:])
+                    effort -= searches[other].effort
+            if (effort := effort - (search.effort - spent)) <= 0:
+                return
+
+    def _pools(self, stays: Sequence[Stay]) -> Pools:
+        fits, starts = frozenset(s.fit for s in stays), frozenset(s.start for s in stays)
+        first_end = min(each.end for each in stays)
+        if (fits, starts, first_end) not in self._pooled:
+            pools = self._tables_alike(fits, first_end)
+            self._pooled = {(fits, starts, first_end): Pools(pools, starts, self._open_to)}
+        return self._pooled[fits, starts, first_end]
+
+    def _tables_alike(self, fits: frozenset[Fit], first_end: int) -> list[Pool]:
+        """A closure sets its table apart, unless it only puts off the table's first party."""
+        starts_at: defaultdict[int, list[int]] = defaultdict(list)
+        for stay, choice in zip(self.stays, self.places, strict=True):
+            for table in choice:
+                starts_at[table].append(stay.start)
+        alike: defaultdict[tuple[int, object], dict[int, int]] = defaultdict(dict)
+        for table, closures in enumerate(self._closures_at):
+            first = min(starts_at[table], default=inf)
+            early = {each for each in closures if each.start < first_end and each.end <= first}
+            marks = (frozenset(closures) - early, *(fit.twins.get(table) for fit in fits))
+            free_from = max((each.end for each in early), default=0)
+            alike[self.room.seats_at[table], marks][table] = free_from
+        return [Pool(seats, tables) for (seats, _), tables in alike.items()]
+
+    def _at_tables(self, pools: Pools, ways: list[Way], newcomer: Stay) -> Places:
+        """In order of arrival, each takes its own table, or else one that nobody will miss."""
+        stays, places = [*self.stays, newcomer], [*self.places, ()]
+        free_from = {t: minute for pool in pools.pools for t, minute in pool.tables.items()}
+        for at in sorted(range(len(stays)), key=lambda at: stays[at].start):
+            _, start, end, _ = stays[at]
+            others, tables = self._overlaps(start, end), []
+            for pool, count in ways[at].takes:
+                ranked = sorted(
+                    (table not in places[at], bool(self._at_table[table] & others), table)
+                    for table in pools.pools[pool].tables
+                    if free_from[table] <= start
+                )
+                tables += [table for _, _, table in ranked[:count]]
+            places[at] = tuple(sorted(tables))
+            for table in tables:
+                free_from[table] = end
+        return places
 
     def _overlaps(self, start: int, end: int) -> int:
         if (start, end) not in self._overlapping:
@@ -182,11 +198,11 @@ class Packing:
             )
         return self._overlapping[start, end]
 
-    def _open_to(self, stay: Stay) -> list[Choice]:
-        key = (stay.fit, stay.start, stay.end)
+    def _open_to(self, start: int, end: int, fit: Fit) -> list[Choice]:
+        key = (fit, start, end)
         if key not in self._choices:
-            shut = self._shut(stay.start, stay.end)
-            self._choices[key] = [each for each in stay.fit.choices if shut.isdisjoint(each)]
+            shut = self._shut(start, end)
+            self._choices[key] = [each for each in fit.choices if shut.isdisjoint(each)]
         return self._choices[key]
 
     def _shut(self, start: int, end: int) -> set[int]:
@@ -204,17 +220,3 @@ class Packing:
             sitting = [each.fit.lightest for each in self.stays if each.start <= moment < each.end]
             self._spare[moment] = open_tables.sum(axis=0) - np.sum(sitting, axis=0, dtype=np.int64)
         return self._spare[moment]
-
-
-def _lift(stays: int, at_table: list[int], places: Places) -> Iterator[int]:
-    while stays:
-        bit = stays & -stays
-        stays ^= bit
-        for table in places[bit.bit_length() - 1]:
-            at_table[table] &= ~bit
-        yield bit.bit_length() - 1
-
-
-def _sit(bit: int, at_table: list[int], choice: Choice) -> None:
-    for table in choice:
-        at_table[table] |= bit

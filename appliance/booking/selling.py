@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from appliance.booking.day_plan import EFFORT_TO_SEAT_ONE, Claim, DayPlan, size_of
 from appliance.booking.lengths import minute_of
-from appliance.booking.packing import Places, Search, Stay
+from appliance.booking.packing import Finds, Places, Stay
 from appliance.floor.layout import Needs
 from appliance.house import House
 from appliance.quoting.giving_way import give_way_if_asked
@@ -18,13 +18,11 @@ from appliance.site.hours import business_day, opening_at, openings_on
 from appliance.site.schema import Site
 from broker.messages.booking import FreeTimes, NoTimes
 
-EFFORT_FOR_A_DAY = 44_000
+EFFORT_FOR_A_DAY = 120_000
 """Shared by all the times that take some rearranging, less what it took to lay the day out."""
-EFFORT_TO_LAY_ONE_OUT = 190
-LEAST_EFFORT_FOR_A_DAY = 12_000
+EFFORT_TO_LAY_ONE_OUT = 180
+LEAST_EFFORT_FOR_A_DAY = 40_000
 MAX_DAYS_AHEAD = 366
-_STEPS_IN_A_TURN = 4
-_STEPS_BESIDE_A_FREE_TIME = 24
 
 
 @dataclass(frozen=True)
@@ -85,49 +83,25 @@ class Sale:
         self.plan.save()
 
     def has_listed_room(self, starts: datetime, slots: list[datetime]) -> bool:
-        """A day's list searches in its own way, and whatever it shows can be booked."""
-        stay = self._stay(starts)
-        is_possible = self._is_allowed(starts, stay) and self.plan.packing.may_fit(stay)
-        places = self.with_room(slots).get(starts) if is_possible else None
-        self._found = (stay, places) if places else None
-        return bool(places)
+        """It works through the day's list as far as this time, so the two cannot disagree."""
+        stay, self._found = self._stay(starts), None
+        if self._is_allowed(starts, stay) and self.plan.packing.may_fit(stay):
+            found = (places() for at, places in self.with_room(slots) if slots[at] == starts)
+            self._found = next(((stay, places) for places in found), None)
+        return self._found is not None
 
-    def with_room(self, slots: list[datetime]) -> dict[datetime, Places]:
-        """The searches take turns. Those beside a free time get longer ones, and its plan."""
-        packing, stays = self.plan.packing, [self._stay(slot) for slot in slots]
-        free: dict[int, Places] = {}
-        searches: dict[int, Search] = {}
-        for at, stay in enumerate(stays):
-            give_way_if_asked()
-            if not self._is_allowed(slots[at], stay):
-                continue
-            if choice := packing.free_choice(stay):
-                free[at] = [*packing.places, choice]
-            elif packing.may_fit(stay):
-                searches[at] = packing.search_from(packing.places, stay)
-        laid_out = EFFORT_TO_LAY_ONE_OUT * len(packing.stays)
+    def with_room(self, slots: list[datetime]) -> Finds:
+        stays = {at: self._stay(slot) for at, slot in enumerate(slots)}
+        allowed = {at: stay for at, stay in stays.items() if self._is_allowed(slots[at], stay)}
+        laid_out = EFFORT_TO_LAY_ONE_OUT * len(self.plan.packing.stays)
         effort = max(EFFORT_FOR_A_DAY - laid_out, LEAST_EFFORT_FOR_A_DAY)
-        while searches and effort > 0:
-            for at in list(searches):
-                if effort <= 0:
-                    break
-                give_way_if_asked()
-                beside = {at - 1, at + 1}
-                turn = _STEPS_BESIDE_A_FREE_TIME if beside & free.keys() else _STEPS_IN_A_TURN
-                steps = list(islice(searches[at], turn))
-                effort -= sum(spent for spent, _ in steps)
-                if places := steps[-1][1]:
-                    free[at] = places
-                    del searches[at]
-                    for other in beside & searches.keys():
-                        searches[other] = packing.search_from(places[:-1], stays[other])
-                        effort -= len(places)
-        return {slots[at]: free[at] for at in sorted(free)}
+        return self.plan.packing.find_each(allowed, effort)
 
     def _stay(self, starts: datetime) -> Stay:
         return self.plan.stay(self._wish.size, starts, self._fit)
 
     def _is_allowed(self, starts: datetime, stay: Stay) -> bool:
+        give_way_if_asked()
         if not self._wish.paced:
             return True
         return self._kitchen_can_take(starts, stay.start) and self._leaves_seats(stay)
@@ -190,8 +164,8 @@ def sale_at(house: House, starts: datetime, wish: Wish) -> Sale | NoTimes:
     if why := why_not_at(house, starts, wish):
         return why
     day = business_day(house.site, starts)
-    sale = Sale(house, day, wish)
-    has_room = sale.has_room(starts) or sale.has_listed_room(starts, _on_sale(house, day, wish))
+    sale, slots = Sale(house, day, wish), _on_sale(house, day, wish)
+    has_room = sale.has_listed_room(starts, slots) if starts in slots else sale.has_room(starts)
     return sale if has_room else NoTimes.FULL
 
 
@@ -202,7 +176,7 @@ def free_times(house: House, day: date, wish: Wish) -> FreeTimes:
     if not (slots := _on_sale(house, day, wish)):
         to_come = any(slot >= house.now for slot in slots_on(house.site, day))
         return answer(times=(), why_none=NoTimes.TOO_SOON if to_come else NoTimes.PAST)
-    free = Sale(house, day, wish).with_room(slots)
+    free = sorted(slots[at] for at, _ in Sale(house, day, wish).with_room(slots))
     taken = tuple(slot for slot in slots if slot not in free)
     return answer(times=tuple(free), taken=taken, why_none=None if free else NoTimes.FULL)
 

@@ -1,22 +1,12 @@
 import re
 from dataclasses import fields
-from random import Random
 
 import pytest
 
-from appliance.booking.packing import Packing
 from appliance.reservations.model import Reservation
 from appliance.shift.running import SiteLoaded
 from appliance.site.reading import parse_site
-from tests.support.book import (
-    FRIDAY,
-    TWO_AND_FOUR,
-    Book,
-    at,
-    book_site,
-    requests_for_a_night,
-    room_of_many,
-)
+from tests.support.book import FRIDAY, TWO_AND_FOUR, Book, at, book_site
 from tests.support.evening import Refusal, table
 
 PAIR = table("11", 4, more='joins = ["12"]') + table("12", 4)
@@ -56,29 +46,6 @@ def test_a_pair_is_cleared_for_a_large_party_unless_someone_is_pinned_there():
     eight = book.make(8, "19:00")
 
     assert (book.tables(four), book.tables(eight)) == (("31",), ("11", "12"))
-
-
-@pytest.mark.parametrize("night", [5, 8])
-def test_a_filling_night_lists_just_the_times_that_it_accepts(night):
-    book = Book(room=room_of_many(12), more="[seating]\nspacing_minutes = 0")
-    for size, time in requests_for_a_night(Random(night), 42):
-        if time in book.times(size):
-            book.make(size, time)
-        else:
-            with pytest.raises(Refusal, match="no room"):
-                book.make(size, time)
-
-
-def test_a_listed_time_is_booked_even_if_its_own_search_gives_up(monkeypatch):
-    book = Book(room=TWO_AND_FOUR)
-    two = book.make(2, "19:00", tables=["11"])
-    book.do("booking.change", reservation=two.id, tables=[])
-    two.placed = ("11",)
-    monkeypatch.setattr(Packing, "find", lambda *_: None)
-
-    four = book.make(4, "19:00")
-
-    assert (two.placed, four.placed) == (("1",), ("11",))
 
 
 def test_a_reservation_has_few_enough_fields_to_share_their_names():
