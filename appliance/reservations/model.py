@@ -101,7 +101,7 @@ class _Entry(NamedTuple):
 class ReservationBook(Book[Reservation]):
     """Indexed, so that months of bookings cost tonight's commands nothing.
 
-    The index catches up with whatever has been touched each time that it is read.
+    The index catches up when it is read, and before a command ends, so that none pays for another.
     """
 
     def __init__(self) -> None:
@@ -126,8 +126,9 @@ class ReservationBook(Book[Reservation]):
         return self._oldest_first(self._by_key.get(key or "", ()))
 
     def load(self, record: Reservation) -> Reservation:
-        self._touched[record.id] = None
-        return super().load(record)
+        self._touched[super().load(record).id] = None
+        self._catch_up()
+        return record
 
     def discard(self, record_id: str) -> None:
         self._touched[record_id] = None
@@ -136,6 +137,10 @@ class ReservationBook(Book[Reservation]):
     def about_to_change(self, record: Reservation) -> None:
         self._touched[record.id] = None
         super().about_to_change(record)
+
+    def keep_changes(self) -> None:
+        super().keep_changes()
+        self._catch_up()
 
     def drop_changes(self) -> None:
         self._touched |= dict.fromkeys((*self._changed, *self._removed))
