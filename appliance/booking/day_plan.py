@@ -173,6 +173,7 @@ class DayPlan:
         self.packing.close(Closure(tables, stay.start, stay.end, is_theirs=is_theirs))
 
     def _keep(self, claim: Claim) -> bool:
+        give_way_if_asked()
         stay, choice = self.stay_of(claim), self.room.choice(claim.placed)
         stays = choice in stay.fit.choices and self.packing.can_keep(choice, stay)
         if stays:
