@@ -12,11 +12,12 @@ from pathlib import Path
 from broker.files import replace_file
 
 # The parts that services load. To compile every library would take a Pi minutes.
+# Not NumPy, whose `numpy.ma` reads the others' docstrings and fails without them.
 WORDY = (
     *("click/*.py", "flask/**/*.py", "icalendar/cal/*.py", "jinja2/*.py", "kivy/*.py"),
-    *("numpy/_core/*.py", "numpy/lib/_*.py", "numpy/linalg/*.py", "paho/mqtt/*.py"),
-    *("phonenumbers/*.py", "PIL/Image.py", "pydantic/*.py", "pydantic/_internal/*.py"),
-    *("pydantic_core/*.py", "sqlalchemy/dialects/sqlite/*.py", "sqlalchemy/engine/*.py"),
+    *("paho/mqtt/*.py", "phonenumbers/*.py", "PIL/Image.py", "pydantic/*.py"),
+    *("pydantic/_internal/*.py", "pydantic_core/*.py"),
+    *("sqlalchemy/dialects/sqlite/*.py", "sqlalchemy/engine/*.py"),
     *("sqlalchemy/sql/*.py", "typing_extensions.py", "werkzeug/**/*.py"),
 )
 AS_WITH_OO = 2
