@@ -1,8 +1,10 @@
 """An allergy that is known days ahead has to reach the party that finally sits down."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
-from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
+from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words, new_allergy_words
+from appliance.reservations.model import Reservation
 from appliance.rulebook import Refused
 from broker.messages.notes import MORE, Notes, mentions
 from broker.messages.reservations import Booking
@@ -16,6 +18,28 @@ def allergies_in(booking: Booking, remarks: Sequence[str] | None) -> tuple[str, 
     """The allergy words in a booking's name and remarks. With no remarks, its notes are read."""
     texts = [booking.notes or ""] if remarks is None else remarks
     return tuple(filter(None, (allergy_in_a_name(booking.name), *map(allergy_words, texts))))
+
+
+def remember_what_was_cleared(booking: Reservation, allergy_before: str) -> None:
+    """Its name or notes may still hold those words, and are searched again when it arrives."""
+    were_known = (words for words in _written_elsewhere(booking) if mentions(allergy_before, words))
+    gone = (w for w in {*were_known, *cleared_from(booking)} if not mentions(booking.allergy, w))
+    searched = booking.remarks_read.partition(" ")[0]
+    booking.remarks_read = " ".join((searched, *sorted(map(_digest, gone))))
+
+
+def cleared_from(booking: Reservation) -> set[str]:
+    _, *digests = booking.remarks_read.split(" ")
+    return {w for w in _written_elsewhere(booking) if _digest(w) in digests} if digests else set()
+
+
+def _written_elsewhere(booking: Reservation) -> set[str]:
+    boxes = " / ".join((booking.notes, booking.occasion, booking.accessibility))
+    return {allergy_in_a_name(booking.name), *new_allergy_words("", boxes)} - {""}
+
+
+def _digest(words: str) -> str:
+    return sha256(words.encode()).hexdigest()[:16]
 
 
 def together(known: str, more: str) -> str:

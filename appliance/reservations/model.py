@@ -53,7 +53,7 @@ class Reservation(Record):
     as_read: str = ""
     """A digest of what its source last said. Staff's changes stand until that changes."""
     remarks_read: str = ""
-    """A digest of the free text that was last searched for an allergy."""
+    """Digests of the free text last searched for an allergy, then of words that staff cleared."""
     uploaded_at: datetime | None = None
     missing: bool = False
     """It left its feed along with too many others, and a person has been asked."""

@@ -10,7 +10,12 @@ from appliance.floor.tables import table_named
 from appliance.guests.model import Guest
 from appliance.guests.rules import count_no_show
 from appliance.house import House
-from appliance.reservations.allergies import as_edited, together
+from appliance.reservations.allergies import (
+    as_edited,
+    cleared_from,
+    remember_what_was_cleared,
+    together,
+)
 from appliance.reservations.book import (
     SAME_SITTING,
     announce,
@@ -38,6 +43,7 @@ from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import clock_time
 from broker import notation
 from broker.messages.kinds import AlertKind
+from broker.messages.notes import mentions
 from broker.messages.parties import PartyJoin, PartyJoined, PartyRemove, PartyRemoved
 from broker.messages.reservations import (
     ReservationArrive,
@@ -74,9 +80,12 @@ def put(house: House, command: ReservationPut) -> None:
         "" if known and known.name == command.name else allergy_in_a_name(command.name),
     ]
     was = known and (known.tables, known.size, known.starts)
+    allergy_before = known.allergy if known else ""
     reservation = enter(house, command.model_copy(update=checked), TYPED)
     for words in elsewhere:
         reservation.allergy = together(reservation.allergy, words)
+    if not mentions(reservation.allergy, allergy_before):
+        remember_what_was_cleared(reservation, allergy_before)
     near = house.reservations.between(command.starts - SAME_SITTING, command.starts + SAME_SITTING)
     holds = (each for each in near if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):
@@ -130,7 +139,7 @@ def arrive(house: House, command: ReservationArrive) -> None:
         )
         # Copied in unchecked: several texts' worth of allergy may be longer than a form allows.
         joining = joining.model_copy(update={"allergy": reservation.allergy})
-        join(house, joining, at_position=position)
+        join(house, joining, at_position=position, cleared=cleared_from(reservation))
         if position:
             _warn_of_a_wait(house, house.parties[command.party], reservation)
     house.parties[reservation.party].booked_for = reservation.starts

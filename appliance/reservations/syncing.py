@@ -148,9 +148,10 @@ class Taker:
         """Each wording is searched once, so that an allergy which staff took off stays off."""
         texts = (booking.name, *(filter(None, [booking.notes]) if remarks is None else remarks))
         digest, before = _digest("\n".join(texts).encode()), ours.allergy
-        if digest != ours.remarks_read and self.search_left <= 0:
+        is_new = not ours.remarks_read.startswith(digest)
+        if is_new and self.search_left <= 0:
             self.unsearched += 1
-        elif digest != ours.remarks_read:
+        elif is_new:
             self.search_left -= search_cost(texts)
             ours.remarks_read = digest
             ours.allergy = reduce(together, allergies_in(booking, remarks), ours.allergy)

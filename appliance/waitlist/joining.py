@@ -1,5 +1,6 @@
 """Getting on the list."""
 
+from collections.abc import Container
 from datetime import timedelta
 
 from appliance.assistant.allergy_words import allergy_in_a_name, allergy_words
@@ -49,10 +50,12 @@ def join(
     *,
     at_position: int | None = None,
     say_their_name: bool = False,
+    cleared: Container[str] = (),
 ) -> JoinOutcome:
     """Also completes an inquiry, when the command names one.
 
     `say_their_name` is for a name that the assistant read, and may have read wrongly.
+    `cleared` are words in the name or notes that staff have said are no allergy.
     """
     mobile = read_mobile(house, command.mobile) if command.mobile else None
     inquiry = house.parties.get(command.party)
@@ -93,8 +96,8 @@ def join(
         walks_in = _is_first_to_wait(house, party) and fits_a_free_table(house, party)
         minutes = 0 if walks_in else automatic_minutes(house, party, quote)
     party.estimate_minutes = quote.estimate if quote else None
-    take_preferences(house, party, command, by_guest=command.source.remote)
-    _note_allergies_written_elsewhere(house, party)
+    take_preferences(house, party, command, by_guest=command.source.remote, cleared=cleared)
+    _note_allergies_written_elsewhere(house, party, cleared)
     earlier = party_with(house, mobile, Stage.NO_SHOW, Stage.WALKED_AWAY)
     if earlier is not None and earlier.day == party.day and earlier.allergy:
         # They have told us once tonight, and will not think to say it again.
@@ -146,10 +149,11 @@ def next_call_number(house: House, party: Party) -> int:
     return 1 + max(each.call_number or 0 for each in house.parties if each.day == party.day)
 
 
-def _note_allergies_written_elsewhere(house: House, party: Party) -> None:
+def _note_allergies_written_elsewhere(house: House, party: Party, cleared: Container[str]) -> None:
     guest = house.guests.get(party.mobile)
     for noted in (allergy_in_a_name(party.name), allergy_words(guest.notes if guest else "")):
-        add_allergy(house, party, noted, by_guest=False)
+        if noted not in cleared:
+            add_allergy(house, party, noted, by_guest=False)
 
 
 def _is_first_to_wait(house: House, party: Party) -> bool:

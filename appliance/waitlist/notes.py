@@ -1,5 +1,7 @@
 """What we know about a party, and changes to it."""
 
+from collections.abc import Container
+
 from appliance.assistant.allergy_words import allergy_in_a_name, new_allergy_words
 from appliance.floor.fit import seats_at
 from appliance.floor.servers import brief_the_server
@@ -32,7 +34,9 @@ _FREE_TEXT = ("notes", "occasion", "accessibility", "description")
 rules = Rulebook()
 
 
-def take_preferences(house: House, party: Party, given: Preferences, *, by_guest: bool) -> None:
+def take_preferences(
+    house: House, party: Party, given: Preferences, *, by_guest: bool, cleared: Container[str] = ()
+) -> None:
     given = given.model_copy(update=as_edited(party, given))
     if given.arrival is Arrival.ALL_HERE:
         party.running_late = False
@@ -44,7 +48,8 @@ def take_preferences(house: House, party: Party, given: Preferences, *, by_guest
     }
     for box in (name for name in _FREE_TEXT if name in changes):
         for words in new_allergy_words(getattr(party, box), changes[box]):
-            changes["allergy"] = together(changes.get("allergy", party.allergy), words)
+            if words not in cleared:
+                changes["allergy"] = together(changes.get("allergy", party.allergy), words)
     for name, value in changes.items():
         setattr(party, name, value)
     if changes:

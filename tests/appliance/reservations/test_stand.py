@@ -65,6 +65,29 @@ def test_a_bookings_allergy_survives_an_edit_and_reaches_the_kitchen(evening):
     assert "sesame" in evening.happened("ticket.queued", party="chen")[0].text
 
 
+@pytest.mark.parametrize("box", ["name", "notes", "occasion"])
+def test_an_allergy_that_staff_cleared_does_not_come_back_on_arrival(evening, box):
+    written = {box: "Sam (nut allergy)"}
+    book(evening, **written)
+    assert evening.house.reservations["r"].allergy
+
+    book(evening, **written, allergy="sesame")
+    book(evening, **written, allergy="")
+    evening.do("reservation.arrive", reservation="r", party="chen", tables=["21"])
+
+    assert evening.party("chen").allergy == ""
+
+
+def test_clearing_one_allergy_does_not_hide_another_that_staff_were_never_shown(evening):
+    book(evening, notes="nut allergy")
+    evening.house.reservations["r"].accessibility = "allergic to shellfish"
+    book(evening, notes="nut allergy", allergy="")
+
+    evening.do("reservation.arrive", reservation="r", party="chen")
+
+    assert evening.party("chen").allergy == "allergic to shellfish"
+
+
 def test_a_guest_who_also_joined_the_list_is_one_party(evening):
     walk_in = evening.join("Chen", 4)
     book(evening, mobile=evening.mobile(walk_in), allergy="sesame")
