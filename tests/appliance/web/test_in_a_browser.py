@@ -47,6 +47,19 @@ def follow(page, link):
         page.get_by_role("link", name=link).first.tap()
 
 
+def centre(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, *path):
+    finger = page.context.new_cdp_session(page)
+    for step, (x, y) in enumerate(path):
+        touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        finger.send("Input.dispatchTouchEvent", touch)
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def next_poll(page):
     with page.expect_response(lambda reply: "x-edition" in reply.request.headers):
         pass
@@ -86,13 +99,8 @@ def test_a_new_user_draws_a_room_sets_the_hours_and_seats_a_party(chromium, tmp_
         follow(page, "Draw the room")
         tap(page, "Add a two")
         tap(page, "Add a four")
-        start = page.get_by_role("button", name="Table 2").bounding_box()
-        x, y = start["x"] + start["width"] / 2, start["y"] + start["height"] / 2
-        finger = page.context.new_cdp_session(page)
-        for kind, down in (("touchStart", 0), ("touchMove", 40), ("touchMove", 88)):
-            touch = {"type": kind, "touchPoints": [{"x": x, "y": y + down}]}
-            finger.send("Input.dispatchTouchEvent", touch)
-        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        x, y = centre(page.get_by_role("button", name="Table 2"))
+        drag(page, (x, y), (x, y + 40), (x, y + 88))
         page.get_by_label("Name").fill("Nook")
         page.locator("#neighbours").get_by_label("1").check()
         tap(page, "Save")
@@ -140,6 +148,19 @@ def test_a_phone_says_when_it_is_cut_off_and_catches_up_when_it_is_back(page, re
     expect(page.locator("#offline")).to_be_visible()
     page.context.set_offline(False)
     expect(page.locator(".party strong bdi")).to_have_text(["Ortega"])
+
+
+def test_a_finger_drags_a_party_to_a_table_on_the_plan(page, restaurant):
+    restaurant.join("Ortega")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto("/list")
+    x, y = centre(page.locator("[data-key=ortega] .size"))
+
+    drag(page, (x, y), (x + 40, y), centre(page.locator("[data-table='21']").last))
+    tap(page.locator(".drop"), "Seat 21")
+
+    expect(page.get_by_text("Nobody is waiting")).to_be_visible()
+    assert restaurant.party("ortega").tables == ("21",)
 
 
 def test_a_row_does_not_move_under_a_finger(page, restaurant):
