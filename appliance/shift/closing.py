@@ -81,7 +81,7 @@ def _to_settle(house: House) -> tuple[str, ...]:
         lines.append(f"Takes {_parties(waiting)} off the list.")
     hopeful = [party for party in house.parties if _may_be_waiting(house, party)]
     if texted := sum(not why_texts_wait(house, party) for party in hopeful):
-        lines.append(f"Texts {_parties(texted)} that you have closed.")
+        lines.append(f"Texts {_parties(texted)} to say that you have closed.")
     if untold := len(hopeful) - texted:
         lines.append(f"{_parties(untold)} cannot be texted: tell them yourself.")
     if missed := len(_never_came(house)):

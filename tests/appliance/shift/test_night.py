@@ -119,7 +119,7 @@ def test_guests_still_waiting_hear_of_the_closing_and_of_a_change_of_mind(evenin
     evening.join("Vega", mobile=VEGA, quote_minutes=0)
     evening.join("Lee", mobile=None, quote_minutes=0)
     said = " ".join(evening.do("night.ask")["to_settle"])
-    assert "Texts 1 party that you have closed. 1 party cannot be texted" in said
+    assert "Texts 1 party to say that you have closed. 1 party cannot be texted" in said
 
     evening.do("night.close")
     assert "closed for tonight" in evening.texts(VEGA)[-1].body
