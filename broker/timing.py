@@ -37,10 +37,11 @@ def timing(party: PartyView, now: datetime) -> Timing:
         return Timing(f"{waited} min", party.state, 0, party.tone)
     live = party.wait_minutes
     value = f"{waited} min" if live is None else f"~{live} min" if live else "Now"
+    or_now = "or seat now" if live and party.offered_tables else ""
     if not quoted:
-        return Timing(value, f"waited {waited}")
+        return Timing(value, or_now or f"waited {waited}")
     tone = Tone.DANGER if waited > quoted else Tone.WARN if party.slipping else Tone.PLAIN
-    return Timing(value, f"waited {waited}/{quoted}", min(1, waited / quoted), tone)
+    return Timing(value, or_now or f"waited {waited}/{quoted}", min(1, waited / quoted), tone)
 
 
 def booking_timing(booking: ReservationView, now: datetime, clock: str) -> Timing:

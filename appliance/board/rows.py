@@ -1,6 +1,6 @@
 """What a party's row says and offers. Screens only draw it."""
 
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 from broker import notation
@@ -58,6 +58,15 @@ _STATES = {
 }
 
 
+class Withheld(NamedTuple):
+    """Why a party waits although a table that fits it stands free."""
+
+    table: str
+    kept_for: str = ""
+    until: datetime | None = None
+    """When the kitchen can take another large party."""
+
+
 class Surroundings(NamedTuple):
     """What a row depends on besides its own party."""
 
@@ -73,6 +82,7 @@ class Surroundings(NamedTuple):
     slipping: bool = False
     complained: bool = False
     allergy_to_confirm: bool = False
+    withheld: Withheld | None = None
 
 
 def described(party: PartyView, around: Surroundings) -> PartyView:
@@ -125,9 +135,7 @@ def _steps(
         first, later = (Step.QUOTE, Step.READY) if unquoted else (Step.READY, Step.QUOTE)
         next_up = Step.NOT_NEXT_UP if party.next_up else Step.NEXT_UP
         rest = (Step.PICK_ANOTHER, next_up, later, Step.REORDER, *ending)
-        if _is_slipping(party, around, has_tables):
-            return (Step.TELL, seat), (first, *rest)
-        return (first, seat), rest
+        return (first, Step.TELL if _is_slipping(party, around, has_tables) else seat), rest
     if party.stage in (Stage.TABLE_READY, Stage.NOTIFIED):
         first = Step.MORE_TIME if party.stage is Stage.NOTIFIED else Step.CALLED
         resend = (Step.RESEND,) if party.mobile and around.textable and around.link_up else ()
@@ -157,6 +165,7 @@ def _marks(party: PartyView, around: Surroundings) -> tuple[Mark, ...]:
         party.accessibility and _access_need(party, None if about_to_walk else ""),
         Badge.ALLERGY in party.badges and allergy,
         around.complained and _mark("Complaint", Tone.DANGER, "flag", None),
+        around.withheld and _why_they_wait(around.withheld, around),
         *_booked(party, around),
         party.call_number
         and _mark(f"Lobby no. {party.call_number}", short=f"#{party.call_number}"),
@@ -190,6 +199,14 @@ def _booked(party: PartyView, around: Surroundings) -> tuple[Mark, ...]:
         return ()
     at = notation.time_of_day(party.booked_for.astimezone(around.zone), around.country, brief=True)
     return (_mark(f"Booked {at}", Tone.PRIMARY, "calendar", at),)
+
+
+def _why_they_wait(withheld: Withheld, around: Surroundings) -> Mark:
+    table = withheld.table
+    if withheld.until is None:
+        return _mark(f"{table} kept for {withheld.kept_for}", short=f"{table} kept")
+    at = notation.time_of_day(withheld.until.astimezone(around.zone), around.country, brief=True)
+    return _mark(f"{table} at {at}, for the kitchen", short=f"{table} at {at}")
 
 
 def _access_need(party: PartyView, short: str | None) -> Mark:

@@ -11,7 +11,7 @@ from appliance.assistant.views import thread_views
 from appliance.board.drawing import Drawings, to_the_minute
 from appliance.board.drawing import party_view as party_view
 from appliance.board.fitting import fitted
-from appliance.board.rows import Surroundings
+from appliance.board.rows import Surroundings, Withheld
 from appliance.board.servers import section_server, server_views
 from appliance.board.tiles import described_booking
 from appliance.floor.fit import layout_of, needs_of
@@ -33,6 +33,7 @@ from appliance.waitlist.handing_out import pagers_out
 from appliance.waitlist.model import FINISHED, Party
 from appliance.waitlist.stages import line
 from appliance.waitlist.waiting import is_slipping, quote_prompt
+from broker import notation
 from broker.boards import (
     Action,
     AlertView,
@@ -85,6 +86,7 @@ def staff_board(
     moves = {move.party: move for move in reversed(advice)}
     unread = {thread.party for thread in threads if thread.unread}
     ruled_out = cache(layout_of(house).ruled_out)
+    withheld = _withheld(house, queue, counsel)
 
     def row(place: int, party: Party) -> PartyView:
         give_way_if_asked()
@@ -97,6 +99,7 @@ def staff_board(
             unread=party.id in unread,
             advised=move.tables if move else (),
             advice_is_due=move is not None and move.seat_at is None,
+            withheld=withheld.get(party.id),
             zone=site.restaurant.zone,
             wait_minutes=quote.minutes if quote else None,
             slipping=quote is not None and is_slipping(house, party, quote),
@@ -199,6 +202,24 @@ def waits(outlook: Outlook) -> tuple[Wait, ...]:
         Wait(size=size, minutes=quote.minutes if quote else None)
         for size, quote in outlook.sizes.items()
     )
+
+
+def _withheld(house: House, queue: list[Party], counsel: Counsel) -> dict[str, Withheld]:
+    """By party. A table that is being saved is explained once, to the first in line that fits."""
+    saved, layout = dict(counsel.saved_for), layout_of(house)
+    moves = {move.party: move for move in counsel.moves}
+    withheld = {}
+    for party in queue:
+        if not saved or party.tables or party.stage is not Stage.WAITING:
+            continue
+        if move := moves.get(party.id):
+            if move.seat_at > house.now:
+                withheld[party.id] = Withheld(notation.joined(move.tables), until=move.seat_at)
+            continue
+        singles = layout.options(needs_of(house, party), most_joined=1)
+        if name := next((each.listed[0] for each in singles if each.listed[0] in saved), None):
+            withheld[party.id] = Withheld(name, kept_for=saved.pop(name))
+    return withheld
 
 
 def _finished_tonight(house: House) -> list[Party]:

@@ -40,14 +40,16 @@ class Counsel(NamedTuple):
     moves: list[Move]
     """Those that the free tables allow, best first."""
     kept: list[Kept]
+    saved_for: dict[str, str]
+    """The free tables that nobody on the list should have yet, and the name that each waits for."""
 
 
 def plan(room: Room, settings: SeatingSettings) -> Counsel:
     if not room.free:
-        return Counsel([], [])
+        return Counsel([], [], {})
     planner = _Planner(room, settings)
     moves = planner.moves()
-    return Counsel(moves, planner.kept(moves))
+    return Counsel(moves, planner.kept(moves), planner.saved_for(moves))
 
 
 def advise(room: Room, settings: SeatingSettings) -> list[Move]:
@@ -61,6 +63,7 @@ class _Planner:
         self._draft = Draft(room, settings)
         self._draft.unplaced.sort(key=self._urgency)
         self._places = {party.id: place for place, party in enumerate(room.waiting)}
+        self._for_larger: dict[str, str] = {}
 
     def moves(self) -> list[Move]:
         self._honour_reservations()
@@ -91,6 +94,13 @@ class _Planner:
             if overstays(leaves, booking.starts):
                 tables.setdefault(booking.id, []).append(name)
         return [Kept(each, tuple(tables[each.id])) for each in room.booked if each.id in tables]
+
+    def saved_for(self, moves: list[Move]) -> dict[str, str]:
+        saved = self._for_larger | {name: each.name for name, each in self._draft.kept.items()}
+        for move in moves:
+            given_now = move.party and move.seat_at <= self._room.now
+            saved |= dict.fromkeys(move.tables, "" if given_now else move.name)
+        return {name: who for name, who in saved.items() if who and name in self._room.free}
 
     def _honour_reservations(self) -> None:
         room = self._room
@@ -142,7 +152,10 @@ class _Planner:
             return True
         larger = [other for other in passed if other.needs.size > party.needs.size]
         # A party that no table in the house fits must not stop the line for ever.
-        return sum(bool(self._room.layout.options(other.needs)) for other in larger) <= limit
+        larger = [other for other in larger if self._room.layout.options(other.needs)]
+        if len(larger) > limit:
+            self._for_larger |= dict.fromkeys(self._draft.free, larger[0].name)
+        return len(larger) <= limit
 
     def _place(self, party: Waiting) -> bool:
         draft, needs, urgency = self._draft, party.needs, self._urgency(party)
@@ -193,3 +206,4 @@ class _Planner:
             for name in draft.soonest(options).names:
                 draft.free.discard(name)
                 draft.frees_at.pop(name, None)
+                self._for_larger[name] = party.name

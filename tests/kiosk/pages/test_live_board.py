@@ -73,6 +73,42 @@ def test_a_promise_that_will_break_shows_at_once_and_one_tap_tells_them(evening,
     assert host.row("Ortega").timing.tone is Tone.PLAIN
 
 
+def test_a_row_that_needs_a_requote_keeps_ready_where_it_was(evening, full_house, host):
+    ortega = evening.join("Ortega", quote_minutes=10)
+    assert [button.label for button in host.row("Ortega").buttons] == ["Ready", "Requote"]
+    host.tap("Ready", beside="waited 0/10")
+    host.tap("Yes, go ahead")
+    assert evening.stage(ortega) is Stage.NOTIFIED
+
+
+def test_the_first_row_that_fits_a_kept_table_says_whom_it_is_for(evening, full_house, host):
+    evening.release("21")
+    book(evening, "Chen", 4, 20)
+    evening.join("Six", 6, quote_minutes=60), evening.join("Ortega"), evening.join("Kim")
+    told = [name for name in names(host) if "21 kept for Chen" in words_of(host.row(name))]
+    assert told == ["Ortega"]
+
+
+def test_a_row_says_that_half_a_pair_waits_for_a_large_party(evening, full_house, host):
+    evening.join("Chen", 8, quote_minutes=20), evening.join("Ortega")
+    evening.wait(minutes=30)
+    evening.do("table.paid", table="12")
+    evening.release("11")
+    assert "11 kept for Chen" in words_of(host.row("Ortega"))
+
+
+def test_a_large_party_says_that_its_table_waits_for_the_kitchen(evening, host):
+    evening.sit("Sato", 7, "11", "12")
+    evening.join("Chen", 6, quote_minutes=20)
+    assert "31 at 7:20, for the kitchen" in words_of(host.row("Chen"))
+
+
+def test_a_wait_beside_an_advised_table_says_that_they_can_sit_now(evening):
+    evening.join("Ortega", quote_minutes=10)
+    evening.do("shift.set", pace_minutes=10)
+    assert words_of(Host(evening).row("Ortega").timing) == "~10 min | or seat now"
+
+
 def test_after_add_the_quote_is_there_to_say_aloud(evening, full_house, host):
     host.tap("Add", "2", "X", "Add to list")
     assert f"Say: “About {evening.board().queue[0].quote_minutes} minutes" in host.strip()
