@@ -75,6 +75,8 @@ def measure_the_hub(kiosk, handheld):
         index = press % TABLES
         # At any moment after the last change, so some presses land while the forecast runs.
         time.sleep(pick.uniform(0, 0.1))
+        # Freeing an older board is no part of this press.
+        board = latest
         while not boards.empty():
             boards.get()
         started = time.perf_counter()
@@ -94,15 +96,19 @@ def measure_the_hub(kiosk, handheld):
 
 
 def measure_the_floor(kiosk, handheld):
-    boards, seconds = queue.SimpleQueue(), []
+    boards = queue.SimpleQueue()
     kiosk.subscribe_raw(topics.STAFF_BOARD, lambda topic, board, retained: boards.put(board))
     boards.get()
-    for _ in range(PRESSES):
-        started = time.perf_counter()
-        handheld.publish(topics.command(handheld.account), TableRelease(table="1"))
-        boards.get()
-        seconds.append(time.perf_counter() - started)
-    report("bare floor", seconds)
+    for what, longest_pause in (("bare floor", 0), ("the floor after the same pauses", 0.1)):
+        pick, seconds = random.Random(1), []
+        for _ in range(PRESSES):
+            if longest_pause:
+                time.sleep(pick.uniform(0, longest_pause))
+            started = time.perf_counter()
+            handheld.publish(topics.command(handheld.account), TableRelease(table="1"))
+            boards.get()
+            seconds.append(time.perf_counter() - started)
+        report(what, seconds)
 
 
 def against(broker, measure, hub, *arguments):
