@@ -29,7 +29,6 @@ install:
 	-systemctl stop hoststand.target 2>/dev/null
 	$(PYTHON) -m venv --system-site-packages /opt/hoststand
 	/opt/hoststand/bin/pip install --constraint constraints.txt .
-	/opt/hoststand/bin/python -m provisioning.bytecode
 	/opt/hoststand/bin/hoststand install $(OPTIONS)
 
 # Needs uv. Resolves for every platform and every supported Python.
@@ -41,5 +40,4 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q appliance broker cloudlink group kiosk pager provisioning
-	$(BIN)/python -m provisioning.bytecode
 	touch $@

@@ -10,7 +10,6 @@ from broker import topics
 from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
 from broker.login import Login
-from broker.postponing import postponed
 from broker.presence import Check
 from kiosk.screen import theme
 from kiosk.stand.stand import Stand
@@ -95,8 +94,7 @@ def prepare_kivy(fullscreen: bool, size: tuple[int, int], rotation: int = 0) -> 
 def open_screen(
     client: Client, stand: Stand, diagonal_inches: float, *, needs_touch: bool = False
 ) -> "Loop":
-    with postponed("asyncio", wait_for=None):  # For a loop of Kivy's that is not used.
-        from kivy.core.window import Window
+    from kivy.core.window import Window
 
     if Window is None:
         raise SystemExit(NO_DISPLAY)

@@ -7,9 +7,7 @@ barcodes and Pillow, and writes a temporary folder, which a full disk refuses.
 import json
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-
-import escpos
+from importlib import resources
 
 from broker.settings.printer import Profile
 
@@ -35,7 +33,7 @@ class Abilities:
 
 @cache
 def abilities(profile: Profile, paper_mm: int) -> Abilities:
-    capabilities = json.loads(Path(escpos.__file__).with_name("capabilities.json").read_bytes())
+    capabilities = json.loads((resources.files("escpos") / "capabilities.json").read_bytes())
     model = capabilities["profiles"][profile]
     impact = not model["features"]["bitImageRaster"]
     # The profiles' column counts are a thermal printer's: 42 for the TM-U220, which fits 33.

@@ -7,9 +7,8 @@ mixes scripts gets a font for each. Lengths here are in pixels.
 import re
 from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from itertools import accumulate, takewhile
-from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -32,9 +31,9 @@ _WITHIN_ROBOTO = re.compile(r"[ -~\u00a0-\u017f\u0400-\u045f–—‘’“”�
 @cache
 def _roboto(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     name = "Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf"
-    kivy = find_spec("kivy")  # Not imported, since it would then read its settings too soon.
-    assert kivy and kivy.origin
-    return ImageFont.truetype(Path(kivy.origin).parent / "data" / "fonts" / name, size)
+    return ImageFont.truetype(
+        str(distribution("kivy").locate_file(f"kivy/data/fonts/{name}")), size
+    )
 
 
 @lru_cache(maxsize=MEASUREMENTS_REMEMBERED)

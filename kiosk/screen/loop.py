@@ -4,7 +4,6 @@ Kivy's own runs sixty times a second for ever. This one does so only while a fin
 otherwise it sleeps between looks at the touchscreen, and news from the hub wakes it at once.
 """
 
-import ctypes
 import gc
 import logging
 import time
@@ -22,7 +21,7 @@ from kiosk.pages.alerts import for_the_stand
 from kiosk.pages.frame import picture
 from kiosk.pages.opening import trial_alarms
 from kiosk.screen import theme
-from kiosk.screen.fingers import LONGEST_TOUCH_SECONDS, Fingers, panel_is_there, sdl
+from kiosk.screen.fingers import LONGEST_TOUCH_SECONDS, Fingers, panel_is_there
 from kiosk.screen.layouts import Screen
 from kiosk.screen.sound import Speaker
 from kiosk.stand.chimes import Chimes
@@ -40,13 +39,6 @@ KEYS = {8: BACKSPACE, 13: ENTER, 271: ENTER}
 log = logging.getLogger(__name__)
 
 
-def _release_the_shader_compiler() -> None:
-    """Kivy compiled its one shader as the window opened, and has no working call for this."""
-    sdl.SDL_GL_GetProcAddress.restype = ctypes.CFUNCTYPE(None)
-    if release := sdl.SDL_GL_GetProcAddress(b"glReleaseShaderCompiler"):
-        release()
-
-
 class Loop:
     def __init__(
         self,
@@ -56,7 +48,6 @@ class Loop:
         on_sound: Callable[[bool], object],
         on_panel: Callable[[bool], object] = lambda there: None,
     ) -> None:
-        _release_the_shader_compiler()
         self.stand = stand
         self._diagonal_inches = diagonal_inches
         self.screen = self._screen_to_fit()

@@ -1,13 +1,10 @@
 """`hoststand serve`. Each service is imported only in the process that runs it."""
 
-import inspect
 import logging
 import signal
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -16,7 +13,6 @@ from pydantic import ValidationError
 from broker.demand import ON_DEMAND, Demand
 from broker.logs import start_logging
 from broker.messages.traits import SCREENS, Kind, kind_of
-from broker.postponing import postponed
 from provisioning import credentials
 from provisioning.idling import run_while_needed
 
@@ -48,14 +44,8 @@ class _Launch:
     screen_secrets: Path | None
 
 
-def _without_asyncio() -> AbstractContextManager[None]:
-    """SQLAlchemy imports it for drivers that are not used."""
-    return postponed("asyncio", iscoroutine=inspect.iscoroutine)
-
-
 def _hub(launch: _Launch) -> None:
-    with _without_asyncio(), postponed("importlib.metadata"):
-        from appliance.hub.service import serve
+    from appliance.hub.service import serve
     from appliance.site.reading import BadSite
     from appliance.writer import CannotSave
 
@@ -77,8 +67,7 @@ def _hub(launch: _Launch) -> None:
 
 
 def _web(launch: _Launch) -> None:
-    with _without_asyncio():
-        from appliance.web.service import serve
+    from appliance.web.service import serve
 
     folder = launch.screen_secrets
     files = [credentials.file_of(folder, kind) for kind in SCREENS] if folder else []
@@ -229,9 +218,7 @@ def command(
     except OSError as error:
         raise CannotStart(f"{state}: {error.strerror}") from None
     try:
-        # With its first model, pydantic would search every installed package for plugins.
-        with postponed("importlib.metadata", entry_points=lambda group: ()):
-            secrets = credentials.load(secrets_file)
+        secrets = credentials.load(secrets_file)
         if kind_of(secrets.login.account) != service:
             raise CannotStart(f"{secrets_file} is for {secrets.login.account}, not {service}")
         launch = _Launch(
@@ -251,10 +238,6 @@ def command(
             web_url=web_url,
             screen_secrets=screen_secrets,
         )
-        with postponed("urllib.request"):  # Paho's, for proxies.
-            import_module("paho.mqtt.client")
-        # Requests imports it to guess a page's encoding, and accepts any 3.x.
-        with postponed("charset_normalizer", __version__="3.3.0"):
-            _run(service, launch)
+        _run(service, launch)
     except credentials.CredentialsError as error:
         raise CannotStart(str(error)) from None

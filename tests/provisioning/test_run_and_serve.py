@@ -1,6 +1,4 @@
 import socket
-import subprocess
-import sys
 
 import pytest
 from click.testing import CliRunner
@@ -41,18 +39,6 @@ def test_a_handheld_that_the_site_does_not_have_is_refused(site):
     assert "no [[handheld]] with the name 'ben'" in refusal(
         "run", "--site", site, "--handheld", "ben"
     )
-
-
-def test_the_hub_does_not_load_what_its_libraries_import_and_never_use(tmp_path):
-    credentials.issue(tmp_path, ["hub"], host="127.0.0.1", port=1)
-    serve = ["serve", "hub", "--credentials", tmp_path / "hub.toml", "--state", tmp_path]
-    command = [sys.executable, "-X", "importtime", "-m", "provisioning", *serve]
-
-    said = subprocess.run(command, capture_output=True, text=True).stderr
-
-    loaded = {line.rpartition("|")[2].strip() for line in said.splitlines()}
-    assert "The hub needs --site" in said and "sqlalchemy" in loaded
-    assert not loaded & {"asyncio.events", "http.client", "email.message"}
 
 
 def test_a_service_will_not_start_on_another_s_credentials(tmp_path, monkeypatch):
