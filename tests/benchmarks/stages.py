@@ -5,13 +5,16 @@
 One restaurant learns for 14 nights without stages. The nights after are then played once for each
 way of reporting, with the same guests, meals and host. The error is that of `quotes`. Stages are
 learned during the scored nights, the first included. Their timing is in the simulator's `meals`.
+Whenever a party joins, the time at which the floor says that each table should free is scored too.
 """
 
 import argparse
 from copy import deepcopy
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from statistics import fmean, stdev
 
+from appliance.floor.occupancy import frees_at, turn_time
 from appliance.replay import Replay
 from appliance.site.reading import parse_site
 from provisioning.demo.simulator import Evening, Reporting, Room, sample_site
@@ -23,6 +26,28 @@ WAYS = {
     "half missing": Reporting(missing_share=0.5),
     "10 min late": Reporting(late_minutes=10),
 }
+
+
+class WatchedEvening(Evening):
+    """Adds to `misses` the minutes by which each seated party's "should free at" was out."""
+
+    def __init__(self, house, misses, *args, **fields):
+        super().__init__(*args, **fields)
+        self.house, self.misses = house, misses
+
+    def __iter__(self):
+        house, said = self.house, {}
+        for command in super().__iter__():
+            yield command
+            if command["type"] == "table.release":
+                freed = datetime.fromisoformat(command["at"])
+                times = said.pop(command["table"], ())
+                self.misses += (abs(at - freed) / timedelta(minutes=1) for at in times)
+            elif command["type"] == "party.join":
+                for party in (each for each in house.parties if each.stage == "seated"):
+                    table = house.tables[party.tables[0]]
+                    at = frees_at(house, table, turn_time(house, party.size))
+                    said.setdefault(table.id, []).append(at)
 
 
 def errors(replay, evening):
@@ -43,11 +68,9 @@ def main():
         play_night(learned, Evening(room, day, args.seed), scored=False)
     without = None
     for way, reporting in WAYS.items():
-        replay = deepcopy(learned)
-        by_night = [
-            errors(replay, Evening(room, day, args.seed, reporting=reporting))
-            for day in days[LEARNING_NIGHTS:]
-        ]
+        replay, misses = deepcopy(learned), []
+        watched = partial(WatchedEvening, replay.house, misses, room, reporting=reporting)
+        by_night = [errors(replay, watched(day, args.seed)) for day in days[LEARNING_NIGHTS:]]
         totals, parties = list(map(sum, by_night)), sum(map(len, by_night))
         without = without or totals
         ratio = sum(totals) / sum(without)
@@ -55,7 +78,8 @@ def main():
         doubt = scatter / fmean(without) / len(totals) ** 0.5
         print(
             f"{way:14}{sum(totals) / parties:5.2f} min over {parties} parties: "
-            f"{ratio:.2f} of the error without (standard error {doubt:.2f})",
+            f"{ratio:.2f} of the error without (standard error {doubt:.2f}); "
+            f"a table's time is out by {fmean(misses):.1f} min",
             flush=True,
         )
 

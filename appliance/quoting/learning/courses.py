@@ -23,7 +23,7 @@ REMEMBERED_LOOKS = 600
 LOOK_NOISE = 0.5
 """Well over one look's own variance, because the looks at one meal err together."""
 WEIGHT_DOUBT = 0.1
-DRIFTS = (3e-4, 1e-5, 1e-5, 1e-5)
+DRIFTS = (1e-4, 1e-6, 1e-6, 1e-6)
 """Of each weight, at each look. The first is quick, to follow a night of late taps."""
 PRIOR_LOOKS = 12
 PRIOR_PLAIN_ERROR = 0.25
@@ -159,7 +159,8 @@ class Courses:
 
 
 def _terms(usual: Usual, plain: float, at: float, age: float) -> Vector:
-    return (1, math.log(plain / 30), age / 20, at / usual.minutes - 0.5)
+    """The last is in logarithms, since a table that is slow to order is slow in proportion."""
+    return (1, math.log(plain / 30), age / 20, math.log(2 * (at + 3) / usual.minutes))
 
 
 def _dot(left: Sequence[float], right: Sequence[float]) -> float:
