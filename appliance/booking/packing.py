@@ -13,7 +13,7 @@ from appliance.booking.rearranging import Pool, Pools, Rearrangement, Way
 from appliance.quoting.giving_way import give_way_if_asked
 
 _STEPS_IN_A_TURN = 8
-_FAVOUR_BESIDE_A_FREE_TIME = 20
+_FAVOUR_AT_AN_END = 20
 
 
 class Stay(NamedTuple):
@@ -114,10 +114,11 @@ class Packing:
             elif self.may_fit(stay):
                 doubtful[at] = stay
         if doubtful:
-            yield from self._rearrange(doubtful, free, effort)
+            beyond_the_day = {min(newcomers) - 1, max(newcomers) + 1}
+            yield from self._rearrange(doubtful, free | beyond_the_day, effort)
 
     def _rearrange(self, newcomers: dict[int, Stay], free: set[int], effort: int) -> Finds:
-        """The searches take turns. Those beside a free time are likeliest, and get most."""
+        """Searches take turns. Those at an end of a full stretch are likeliest, and get most."""
         pools = self._pools([*self.stays, *newcomers.values()])
         booked = [pools.demand(*stay[1:]) for stay in self.stays]
         wanted = {at: pools.demand(*stay[1:]) for at, stay in newcomers.items()}
@@ -130,7 +131,7 @@ class Packing:
 
         def share_had(at: int) -> int:
             is_at_an_end = at - 1 in free or at + 1 in free
-            return searches[at].effort * (1 if is_at_an_end else _FAVOUR_BESIDE_A_FREE_TIME)
+            return searches[at].effort * (1 if is_at_an_end else _FAVOUR_AT_AN_END)
 
         while searches:
             give_way_if_asked()
@@ -142,7 +143,7 @@ class Packing:
                 yield at, partial(self._at_tables, pools, search.ways, newcomers[at])
                 # Room for one time is most of the way to room for the next.
                 for other in {at - 1, at + 1} & searches.keys():
-                    searches[other] = Rearrangement(pools, [*booked, wanted[other]], search.ways[:])
+                    searches[other] = Rearrangement(pools, [*booked, wanted[other]], search.ways)
                     effort -= searches[other].effort
             if (effort := effort - (search.effort - spent)) <= 0:
                 return

@@ -27,6 +27,7 @@ _DEARER_BY = 2
 _EACH_SEAT = 2
 _NOISE = 3
 _STEPS_BEFORE_PRICES_HALVE = 80
+_STEPS_IN_A_FIRST_TRY = 120
 # Effort is counted in ways looked at. These are on that scale.
 _EFFORT_TO_COUNT_A_STAY = 3
 _EFFORT_OF_A_MOVE = 40
@@ -100,18 +101,24 @@ class Pools:
 class Rearrangement:
     """It starts from a way for each demand, which may overfill some pools."""
 
-    def __init__(self, day: Pools, demands: Sequence[Demand], ways: list[Way]) -> None:
-        self.ways, self._day, self._demands = ways, day, demands
-        self.effort = _EFFORT_TO_COUNT_A_STAY * len(ways)
-        self._chance, self._steps = Random(0).random, 0
-        self._tops = day.all_day << _TOP
+    def __init__(self, day: Pools, demands: Sequence[Demand], ways: Sequence[Way]) -> None:
+        self._day, self._demands, self._first_ways = day, demands, ways
+        self._chance, self._tops = Random(0).random, day.all_day << _TOP
+        self.effort = 0
+        self._start(_STEPS_IN_A_FIRST_TRY)
+
+    def _start(self, steps_allowed: int) -> None:
+        day, demands = self._day, self._demands
+        self.ways = list(self._first_ways)
+        self.effort += _EFFORT_TO_COUNT_A_STAY * len(demands)
+        self._steps, self._steps_allowed = 0, steps_allowed
         # Loads start so high that a field's top bit is set just when its pool is overfull.
         self._loads = [
             self._tops - (len(tables) + 1) * day.all_day + sum(map(day.until, tables.values()))
             for _, tables in day.pools
         ]
         self._members: list[list[int]] = [[] for _ in day.pools]
-        for stay, way in enumerate(ways):
+        for stay, way in enumerate(self.ways):
             for pool, count in way.takes:
                 self._loads[pool] += count * demands[stay].span
                 self._members[pool].append(stay)
@@ -123,6 +130,8 @@ class Rearrangement:
         for _ in range(steps):
             if not self._overfull:
                 break
+            if self._steps == self._steps_allowed:  # It may have strayed too far to recover.
+                self._start(self._steps_allowed * 3 // 2)
             if self._steps % _STEPS_BEFORE_PRICES_HALVE == 0:
                 self._prices = [(p + self._day.all_day) >> 1 & ~self._tops for p in self._prices]
                 self._charges = [self._charges_at(*each) for each in enumerate(self._loads)]

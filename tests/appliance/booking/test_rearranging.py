@@ -64,7 +64,7 @@ def test_a_party_is_let_in_just_when_everyone_can_sit(seed):
 @pytest.mark.parametrize("room", [room_of_many(12), any_room(Random(1), 10)], ids=["pairs", "any"])
 def test_a_time_is_accepted_just_when_it_is_listed_even_if_searches_give_up(room, monkeypatch):
     monkeypatch.setattr(selling, "EFFORT_FOR_A_DAY", 0)
-    monkeypatch.setattr(selling, "LEAST_EFFORT_FOR_A_DAY", 1500)
+    monkeypatch.setattr(selling, "LEAST_EFFORT_FOR_A_DAY", 1)
     book = Book(room=room, more=NO_SPACING)
     slots = book.times(2)
     for number, (size, time) in enumerate(requests_for_a_night(Random(5), 40)):
