@@ -1,6 +1,8 @@
 """Every rule of the restaurant's own book."""
 
-from appliance.booking import making, own_page, proving, queries, settling, telling
+from appliance.booking import leaving_room, making, own_page, proving, queries, settling, telling
 from appliance.rulebook import Rulebook
 
-rules = Rulebook(*(part.rules for part in (making, proving, own_page, settling, telling, queries)))
+_PARTS = (making, proving, own_page, settling, leaving_room, telling, queries)
+
+rules = Rulebook(*(part.rules for part in _PARTS))

@@ -23,7 +23,7 @@ from appliance.hub.put_off import PutOff
 from appliance.hub.site_file import SiteFile
 from appliance.hub.wiring import Clocks, Publish
 from appliance.quoting.giving_way import GaveWay, giving_way_when
-from appliance.shift.deadlines import DeadlineDue, next_due
+from appliance.shift.deadlines import GIVE_WAY, DeadlineDue, next_due
 from appliance.shift.running import SiteLoaded
 from appliance.site.reading import BadSite, parse_site
 from appliance.site.renames import renames_between
@@ -126,7 +126,7 @@ class Hub:
         if self._catch_up() and serving:
             self._follow_demand()
             self._watch_the_link()
-            self._act_on_deadlines()
+            self._act_on_deadlines(commands_wait)
         if serving:
             self._jobs.tick()
         for topic, payload in self._put_off.waiting():
@@ -261,11 +261,13 @@ class Hub:
             del self._owed[0]
         return not self._owed
 
-    def _act_on_deadlines(self) -> None:
+    def _act_on_deadlines(self, commands_wait: Callable[[], bool]) -> None:
         for _ in range(MAX_DEADLINES_PER_TICK):
-            deadline = next_due(self.house, self._now())
-            if deadline is None or not self._apply_own(DeadlineDue(deadline=deadline.id)):
+            if (deadline := next_due(self.house, self._now())) is None:
                 return
+            with giving_way_when(commands_wait if deadline.kind in GIVE_WAY else bool):
+                if not self._apply_own(DeadlineDue(deadline=deadline.id)):
+                    return
 
     def _follow_demand(self) -> None:
         if self._on_demand is not None:

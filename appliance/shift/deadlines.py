@@ -11,6 +11,8 @@ from broker.messages.traits import (
 )
 
 MISSED_AFTER = timedelta(minutes=2)
+GIVE_WAY = (DeadlineKind.BOOK_LEAVES_ROOM,)
+"""Their rules are stopped by `GaveWay` when a command comes, and must catch it."""
 
 
 class DeadlineDue(Command):

@@ -12,6 +12,7 @@ class DeadlineKind(StrEnum):
     ALERT_FADES = "alert_fades"
     ASK_FOR_RATING = "ask_for_rating"
     BOOK_IN_TROUBLE = "book_in_trouble"
+    BOOK_LEAVES_ROOM = "book_leaves_room"
     BOOK_REMINDERS = "book_reminders"
     BOOK_SETTLES = "book_settles"
     DAY_ENDS = "day_ends"

@@ -1,7 +1,7 @@
 import pytest
 
 from broker import topics
-from broker.messages.booking import BookingAsk
+from broker.messages.booking import BookingAsk, BookingMake
 from tests.support.book import FRIDAY, TUESDAY_MORNING, TWO_AND_FOUR, at, book_site
 from tests.support.staff_web import STAFF, Restaurant
 
@@ -82,6 +82,21 @@ def test_a_question_gives_way_to_a_waiting_press_and_is_answered_afterwards(rest
     hub.tick()
 
     assert len(restaurant.published(answers).data["times"]) == 21
+
+
+def test_leaving_room_gives_way_to_a_waiting_press_and_is_tried_again(restaurant):
+    hub = restaurant.hub
+    booking = BookingMake(id="b", reservation="b", name="Chen", size=2, starts=at("19:00"))
+
+    def to_do():
+        return [each for each in hub.house.deadlines if each.kind == "book_leaves_room"]
+
+    hub.receive(topics.command("kiosk"), booking.encode())
+    hub.tick(commands_wait=lambda: True)
+    assert [each.due > hub.house.now for each in to_do()] == [True]
+
+    restaurant.wait(seconds=2)
+    assert not to_do() and not hub.writer.faults
 
 
 def test_the_report_tells_how_bookings_came_and_ended(restaurant):
