@@ -13,7 +13,7 @@ from appliance.waitlist.telling import read_mobile
 from appliance.wording.catalogue import say
 from broker.messages.kinds import AlertKind
 from broker.messages.memory import AllergyConfirm, AllergyRemember
-from broker.messages.notes import mentions
+from broker.messages.notes import left_out
 from broker.messages.parties import PartyChanged, PartyEdit, PartyJoined, PartyNote
 from broker.messages.vocabulary import Audience, Stage
 
@@ -85,7 +85,10 @@ def confirm(house: House, command: AllergyConfirm) -> None:
     if not has_alert(house, AlertKind.CONFIRM_ALLERGY, party.id):
         raise Refused(f"{party.name}'s allergy has been asked about already")
     clear_alert(house, AlertKind.CONFIRM_ALLERGY, party.id)
-    if not command.applies:
+    if command.applies:
+        # The note may have been rewritten since the question was put.
+        add_allergy(house, party, left_out(party.allergy_before, party.allergy), by_guest=False)
+    else:
         revise(party, house.by)
         take_preferences(
             house,
@@ -101,7 +104,7 @@ def confirm(house: House, command: AllergyConfirm) -> None:
 def _keep(house: House, party: Party, guest: Guest) -> None:
     """Anyone can type a number into a form, so tonight's note never loses an earlier one."""
     tonight = party.allergy_given_tonight
-    guest.allergy = " / ".join(filter(None, (_left_out(party.allergy_before, tonight), tonight)))
+    guest.allergy = " / ".join(filter(None, (left_out(party.allergy_before, tonight), tonight)))
     if guest.allergy_at is None:
         guest.allergy_at, guest.allergy_wording = house.now, TOLD_STAFF
 
@@ -113,12 +116,9 @@ def _put_back(house: House, party: Party, guest: Guest) -> None:
         forget_allergy(house, guest)
 
 
-def _left_out(allergy: str, note: str) -> str:
-    return " / ".join(part for part in allergy.split(" / ") if not mentions(note, part))
-
-
 def _recall(house: House, party: Party) -> None:
-    news = _left_out(party.allergy_before, party.allergy)
+    # Spaced as the note will have it, or "Not tonight" could not find it there.
+    news = " ".join(left_out(party.allergy_before, party.allergy).split())
     if not news:
         return
     party.allergy_recalled = " / ".join(filter(None, (party.allergy_recalled, news)))

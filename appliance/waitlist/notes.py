@@ -20,7 +20,7 @@ from appliance.waitlist.telling import read_mobile
 from appliance.waitlist.waiting import confirm, quote_again, tell_the_quote
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind
-from broker.messages.notes import Notes, NotesAsk, mentions
+from broker.messages.notes import Notes, NotesAsk, left_out, mentions
 from broker.messages.parties import PartyChanged, PartyEdit, PartyNote, PartyResized, Preferences
 from broker.messages.vocabulary import Arrival, Audience, Stage
 
@@ -59,14 +59,22 @@ def take_preferences(
 def add_allergy(house: House, party: Party, their_words: str, *, by_guest: bool = True) -> None:
     """Keep a guest's own words, after any that we already have."""
     their_words = " ".join(their_words.split())
-    if not mentions(party.allergy, their_words) and len(party.allergy) >= MAX_CHARACTERS:
+    if by_guest:
+        _take_as_given_tonight(party, their_words)
+    known = party.allergy_given_tonight if by_guest else party.allergy
+    if not mentions(known, their_words) and len(party.allergy) >= MAX_CHARACTERS:
         their_words = TOO_MUCH_TO_KEEP
-    if not mentions(party.allergy, their_words):
+    if not mentions(known, their_words):
         party.allergy = " / ".join(filter(None, (party.allergy, their_words)))
         _pass_on(house, party, ("allergy",), by_guest=by_guest)
     elif by_guest and not mentions(party.allergy_from_guest, their_words):
         # Staff had typed the same. It is now the guest's word too, which no undo takes away.
         party.allergy_from_guest = party.allergy
+
+
+def _take_as_given_tonight(party: Party, words: str) -> None:
+    """A remembered allergy that is said again is no longer one that "Not tonight" removes."""
+    party.allergy_recalled = left_out(party.allergy_recalled, words)
 
 
 def resize(house: House, party: Party, size: int) -> int | None:
@@ -100,6 +108,8 @@ def whole_notes(house: House, query: NotesAsk) -> Notes:
 @rules.on(PartyNote)
 def note(house: House, command: PartyNote) -> None:
     party = party_for(house, command)
+    if command.allergy and command.seen_allergy == "":
+        _take_as_given_tonight(party, command.allergy)
     if command.allergy is not None and command.revision is not None:
         party.allergy_from_guest = ""
     elif command.allergy is not None and not mentions(command.allergy, party.allergy_from_guest):

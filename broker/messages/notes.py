@@ -7,7 +7,7 @@ from broker.messages.traits import STAND, Traits
 from broker.messages.vocabulary import Role
 
 MORE = "… [more]"
-_BREAK = r"[,;.\n]| / "
+_BREAK = r"[,;.!\n]| / "
 
 
 def shorten(note: str, characters: int) -> str:
@@ -15,9 +15,15 @@ def shorten(note: str, characters: int) -> str:
 
 
 def mentions(note: str, words: str) -> bool:
-    """As a whole item of the note: "pine nuts" and "fish sauce" do not cover "nuts" or "fish"."""
-    item = re.escape(words.strip())
-    return not item or re.search(rf"(^|{_BREAK})\s*{item}\s*($|{_BREAK})", note) is not None
+    """As a whole item of the note: "Nuts." covers "nuts", but "pine nuts" does not."""
+    item = r"\s+".join(map(re.escape, words.strip().rstrip(",;.!").casefold().split()))
+    whole = rf"(^|{_BREAK})\s*{item}\s*($|{_BREAK})"
+    return not item or re.search(whole, note.casefold()) is not None
+
+
+def left_out(allergy: str, note: str) -> str:
+    """The parts of an allergy that the note does not mention."""
+    return " / ".join(part for part in allergy.split(" / ") if not mentions(note, part))
 
 
 class NotesAsk(Query):

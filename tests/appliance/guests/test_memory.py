@@ -178,6 +178,56 @@ def test_an_allergy_that_a_note_already_lists_is_not_repeated():
     assert together("egg, nuts / fish", "nuts") == "egg, nuts / fish"
 
 
+def have_remembered(evening, allergy):
+    evening.sit("Ortega", 2, "1", mobile=GUEST, allergy=allergy)
+    evening.do("allergy.remember", party="ortega")
+    evening.release("1")
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [("Nuts", "nuts"), ("nuts.", "NUTS!"), ("nuts\nsesame", None), ("nuts,  sesame", None)],
+)
+def test_an_allergy_does_not_pile_up_from_visit_to_visit(evening, first, later):
+    have_remembered(evening, first)
+    for visit in ("second", "third"):
+        come_again(evening, visit, tables=["2"], allergy=later)
+        if evening.alerts("confirm_allergy"):
+            evening.do("allergy.confirm", party=visit)
+        evening.do("allergy.remember", party=visit)
+        assert evening.party(visit).allergy.lower().count("nuts") == 1
+        evening.release("2")
+
+
+def test_not_tonight_removes_an_allergy_that_was_written_on_two_lines(evening):
+    have_remembered(evening, "nuts\nsesame")
+    come_again(evening)
+    evening.do("allergy.confirm", party="again", applies=False)
+    assert evening.party("again").allergy == ""
+
+
+@pytest.mark.parametrize("before", ["nut allergy", "egg, nut allergy"])
+@pytest.mark.parametrize("by_text", [True, False])
+def test_not_tonight_keeps_what_was_said_again_tonight(evening, before, by_text):
+    have_remembered(evening, before)
+    again = come_again(evening)
+    if by_text:
+        evening.text(again, "nut allergy")
+    else:
+        evening.do("party.note", party=again, allergy="nut allergy", seen_allergy="")
+    evening.do("allergy.confirm", party=again, applies=False)
+    assert evening.party(again).allergy == "nut allergy"
+
+
+def test_an_allergy_that_still_applies_is_put_back_on_a_rewritten_note(evening):
+    have_remembered(evening, "nuts")
+    token = evening.party(come_again(evening)).token
+    evening.do("visit.note", token=token, allergy="nuts, fish")
+    evening.do("visit.note", token=token, allergy="fish")
+    evening.do("allergy.confirm", party="again")
+    assert evening.party("again").allergy == "fish / nuts"
+
+
 def test_remembering_another_allergy_keeps_one_that_did_not_apply_tonight(evening):
     visit_with_an_allergy(evening, remember=True)
     evening.do("allergy.confirm", party=come_again(evening), applies=False)
