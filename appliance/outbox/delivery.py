@@ -15,7 +15,13 @@ from appliance.waitlist.leaving import restore
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party, has_lapsed
 from appliance.waitlist.ready import send_ready_text
 from appliance.waitlist.stages import party_with
-from appliance.waitlist.telling import ask_host_to_call, how_to_reach, may_have_had, read_mobile
+from appliance.waitlist.telling import (
+    ask_host_to_call,
+    ask_host_to_say_closed,
+    how_to_reach,
+    may_have_had,
+    read_mobile,
+)
 from appliance.waitlist.waiting import confirm
 from broker.messages.base import MAX_TEXT_CHARACTERS, Command
 from broker.messages.conversation import TextUnderstood
@@ -263,6 +269,8 @@ def _never_told(house: House, party: Party, text: Text) -> None:
             _cannot_reach(house, party, f"{why}, so they were never told and are back on the list")
     elif party.stage in IN_LINE:
         _cannot_reach(house, party, why)
+    elif party.swept and text.kind == TextKind.RELEASED:
+        ask_host_to_say_closed(house, party, why)
 
 
 def _cannot_reach(house: House, party: Party, why: str) -> None:

@@ -6,7 +6,8 @@ from statistics import median
 
 from appliance.floor.tables import is_occupied, vacate
 from appliance.house import House
-from appliance.outbox.texts import queue_text
+from appliance.outbox.budget import SPENT, is_spent
+from appliance.outbox.texts import is_left_to_staff, queue_text
 from appliance.reservations.book import on_the_day_of
 from appliance.reservations.holding import they_came
 from appliance.reservations.model import EXPECTED, Reservation, Standing
@@ -16,7 +17,7 @@ from appliance.shift.undo import offer_undo
 from appliance.site.hours import business_day, openings_from
 from appliance.waitlist.leaving import sweep
 from appliance.waitlist.model import FINISHED, IN_LINE, Party
-from appliance.waitlist.telling import text_party, why_texts_wait, words
+from appliance.waitlist.telling import ask_host_to_say_closed, text_party, why_texts_wait, words
 from broker import notation
 from broker.messages.kinds import TextKind
 from broker.messages.nights import NightAsk, NightClose, NightSummary
@@ -55,8 +56,7 @@ def close_the_night(house: House, command: NightClose) -> None:
         if party.stage not in FINISHED:
             sweep(house, party)
         if may_be_waiting:
-            body = words(house, party, "closed_for_tonight")
-            text_party(house, party, TextKind.RELEASED, body, true_while=(party.stage,))
+            _say_we_have_closed(house, party)
     vacate(house, tuple(table.id for table in house.tables if is_occupied(table)))
     for party in house.parties:
         party.bar_seats = ()
@@ -72,6 +72,19 @@ def close_the_night(house: House, command: NightClose) -> None:
     offer_undo(house, "Closed the night", about="shift")
 
 
+def _say_we_have_closed(house: House, party: Party) -> None:
+    if why := _why_no_text(house, party):
+        ask_host_to_say_closed(house, party, why)
+    body = words(house, party, "closed_for_tonight")
+    text_party(house, party, TextKind.RELEASED, body, true_while=(party.stage,))
+
+
+def _why_no_text(house: House, party: Party) -> str:
+    if is_left_to_staff(house, party.mobile):
+        return "Texts paused"
+    return why_texts_wait(house, party) or (SPENT if is_spent(house) else "")
+
+
 def _to_settle(house: House) -> tuple[str, ...]:
     stages = Counter(party.stage for party in house.parties)
     lines = []
@@ -80,7 +93,7 @@ def _to_settle(house: House) -> tuple[str, ...]:
     if waiting := sum(stages[stage] for stage in (*IN_LINE, Stage.INQUIRY)):
         lines.append(f"Takes {_parties(waiting)} off the list.")
     hopeful = [party for party in house.parties if _may_be_waiting(house, party)]
-    if texted := sum(not why_texts_wait(house, party) for party in hopeful):
+    if texted := sum(not _why_no_text(house, party) for party in hopeful):
         lines.append(f"Texts {_parties(texted)} to say that you have closed.")
     if untold := len(hopeful) - texted:
         lines.append(f"{_parties(untold)} cannot be texted: tell them yourself.")

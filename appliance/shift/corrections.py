@@ -23,6 +23,7 @@ from appliance.waitlist.telling import (
     last_news_of_their_table,
     offer_correction,
     offer_to_say_not_listed,
+    told_when_let_go,
 )
 from broker.messages.kinds import TextKind
 from broker.messages.notes import mentions
@@ -137,7 +138,7 @@ def _correct_their_texts(house: House, action: Undoable, was: Party, party: Part
     elif news is TextKind.CORRECTION and party.stage in FINISHED and was.stage is Stage.WAITING:
         offer_to_say_not_listed(house, party, TextKind.CORRECTION)
     elif TextKind.RELEASED in sent:
-        offer_correction(house, party, "their table had gone")
+        offer_correction(house, party, told_when_let_go(was))
     elif news is TextKind.READY and party.stage is Stage.WAITING and was.stage in CALLED_UP:
         offer_correction(house, party, "their table is ready")
     elif TextKind.QUOTE in sent and party.stage is Stage.WAITING:

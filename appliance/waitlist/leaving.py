@@ -23,6 +23,7 @@ from appliance.waitlist.telling import (
     offer_correction,
     offer_to_say_not_listed,
     text_party,
+    told_when_let_go,
     words,
 )
 from appliance.wording.catalogue import clock_time
@@ -69,9 +70,10 @@ def put_back(house: House, command: PartyRestore) -> None:
         raise Refused(f"That number is on the list again, as {other.label}")
     let_go = party.stage is Stage.NO_SHOW or party.swept
     was_told = let_go and may_have_had(house, party, TextKind.RELEASED)
+    told = told_when_let_go(party)
     restore(house, party)
     if was_told:
-        offer_correction(house, party, "their table had gone")
+        offer_correction(house, party, told)
     offer_undo(house, f"Put {party.name} back", about=party.id)
 
 

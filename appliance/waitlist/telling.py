@@ -131,6 +131,12 @@ def ask_host_to_call(house: House, party: Party, why: str) -> None:
     )
 
 
+def ask_host_to_say_closed(house: House, party: Party, why: str) -> None:
+    """Their row has gone, and with it the number to call."""
+    message = f"{how_to_reach(house, party)}: say that you have closed. {why}."
+    raise_alert(house, Audience.HOST, AlertKind.LEFT, message, party=party, urgent=True)
+
+
 def page_again(house: House, party: Party) -> dict[str, PartyResend]:
     """An alert's button, for a party that holds a pager."""
     again = PartyResend(party=party.id, only=Means.PAGER)
@@ -158,6 +164,10 @@ def offer_correction(house: House, party: Party, told: str) -> None:
         actions={"Send a correction": PartyCorrect(party=party.id)},
         true_while=(party.stage,),
     )
+
+
+def told_when_let_go(party: Party) -> str:
+    return "you have closed" if party.swept else "their table had gone"
 
 
 def last_news_of_their_table(house: House, party: Party) -> TextKind | None:

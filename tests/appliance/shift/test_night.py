@@ -126,4 +126,34 @@ def test_guests_still_waiting_hear_of_the_closing_and_of_a_change_of_mind(evenin
     assert "released" not in evening.kinds_sent(CHEN)
 
     evening.undo() if by_undo else evening.do("party.restore", party="vega")
-    assert [alert.party for alert in evening.alerts("correction")] == ["vega"]
+    (correction,) = evening.alerts("correction")
+    assert correction.message == "Vega (2) was already texted that you have closed."
+
+
+@pytest.mark.parametrize("by_undo", [True, False])
+@pytest.mark.parametrize("cause", ["stop", "outage", "complaint", "budget"])
+def test_closing_gives_the_number_of_a_guest_whom_no_text_will_reach(cause, by_undo):
+    settings = "\n[assistant]\nanswers_flagged_threads = false\n[house]\ntexts_per_day = 10\n"
+    evening = Evening(site_text(settings))
+    vega = evening.join("Vega", mobile=VEGA, quote_minutes=20)
+    if cause == "outage":
+        evening.link_down()
+    elif cause == "budget":
+        evening.house.shift.texts_today = 10
+    else:
+        evening.text(vega, "STOP" if cause == "stop" else "terrible service, get me a manager")
+    assert "1 party cannot be texted: tell them yourself." in evening.do("night.ask")["to_settle"]
+
+    evening.do("night.close")
+    (alert,) = evening.alerts("left")
+    assert alert.message.startswith("Call Vega (2) on (312) 555-0777: say that you have closed.")
+
+    evening.undo() if by_undo else evening.do("party.restore", party=vega)
+    assert not evening.alerts("left")
+
+
+def test_a_closing_text_that_fails_asks_the_host_to_call(evening):
+    evening.join("Vega", mobile=VEGA, quote_minutes=20)
+    evening.do("night.close")
+    evening.do("text.failed", job=evening.texts(VEGA)[-1].job, code=30003)
+    assert "555-0777: say that you have closed" in evening.alerts("left")[0].message
