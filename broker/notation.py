@@ -5,11 +5,15 @@ Every screen, page and text uses this, so that no two of them disagree.
 
 import datetime as dt
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import Enum
 
 TWELVE_HOUR_COUNTRIES = frozenset({"US", "CA", "MX", "PR", "GB", "IE", "AU", "NZ", "IN", "PH"})
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+_AFTER_A_RIGHT_TO_LEFT_NAME = re.compile(r"(?<=[\u0590-\u08ff])(?=,? [(·]|, \+?\d[\d -]{6})")
 
 
 class Tone(Enum):
@@ -120,3 +124,8 @@ def folded(text: str) -> str:
 def plainly(word: str) -> str:
     """`wait_too_long` as "Wait too long"."""
     return word.replace("_", " ").capitalize()
+
+
+def in_reading_order(text: str) -> str:
+    """Unmarked, a size or phone number after a Hebrew or Arabic name is drawn backwards."""
+    return _AFTER_A_RIGHT_TO_LEFT_NAME.sub(LEFT_TO_RIGHT_MARK, text)

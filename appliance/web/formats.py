@@ -91,6 +91,7 @@ FILTERS = (
     time_left,
     delivery,
     notation.wait,
+    notation.in_reading_order,
     timing,
     sent_as,
     clock,

@@ -12,6 +12,8 @@ from itertools import accumulate, takewhile
 
 from PIL import Image, ImageDraw, ImageFont
 
+from broker.notation import LEFT_TO_RIGHT_MARK as LEFT_TO_RIGHT_MARK
+from broker.notation import in_reading_order
 from kiosk import fonts
 
 LINE_HEIGHT = 1.5
@@ -22,9 +24,6 @@ MAX_LINES = 300
 """Enough for the longest allergy note."""
 ELLIPSIS = "…"
 
-LEFT_TO_RIGHT_MARK = "\u200e"
-
-_AFTER_A_RIGHT_TO_LEFT_NAME = re.compile(r"(?<=[\u0590-\u08ff])(?= [(·])")
 _WITHIN_ROBOTO = re.compile(r"[ -~\u00a0-\u017f\u0400-\u045f–—‘’“”…−€]*")
 
 
@@ -46,9 +45,7 @@ def width_of(text: str, size: int, bold: bool) -> float:
 def draw(text: str, size: int, bold: bool) -> Image.Image:
     """One line, as white ink on black."""
     if not _WITHIN_ROBOTO.fullmatch(text):
-        # Unmarked, the "(2) · 45 min" after a Hebrew or Arabic name is drawn as part of it.
-        marked = _AFTER_A_RIGHT_TO_LEFT_NAME.sub(LEFT_TO_RIGHT_MARK, text)
-        return fonts.draw_line(marked, size, bold)
+        return fonts.draw_line(in_reading_order(text), size, bold)
     ink = Image.new("L", (int(width_of(text, size, bold)) + 2, round(size * LINE_HEIGHT)))
     ImageDraw.Draw(ink).text((0, round(size * BASELINE)), text, 255, _roboto(size, bold), "ls")
     return ink

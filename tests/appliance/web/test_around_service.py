@@ -58,3 +58,9 @@ def test_a_remembered_allergy_is_confirmed_on_the_partys_page(restaurant, host):
     host.submit("/party?id=again", "Not tonight")
 
     assert restaurant.party("again").allergy == ""
+
+
+def test_the_number_in_a_complaint_reads_forwards_after_an_arabic_name(restaurant, host):
+    restaurant.join("محمد", mobile="3125550777")
+    restaurant.text("+13125550777", "terrible service, get me a manager")
+    assert "محمد\u200e, (312) 555-0777" in host.read("/alerts")
