@@ -46,7 +46,8 @@ def step_button(stand: Stand, party: PartyView, step: Step) -> Button:
 
 
 def seat_or_pick(stand: Stand, party: PartyView) -> Button:
-    return step_button(stand, party, party.steps[-1])
+    last = party.steps[-1]
+    return step_button(stand, party, Step.PICK if last is Step.TELL else last)
 
 
 def put_back(stand: Stand, party: PartyView) -> Button:

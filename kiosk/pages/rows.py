@@ -1,5 +1,7 @@
 """The rows of the live board: a party in line, a booking that is due, an unfinished inquiry."""
 
+from dataclasses import replace
+
 from broker import notation
 from broker.boards import InquiryView, PartyView
 from broker.live import Entry
@@ -32,7 +34,8 @@ def _party(stand: Stand, party: PartyView, drop: Act) -> PartyRow:
         chips=party_chips(party),
         delivery=chip(party.text_mark) if party.text_mark else None,
         timing=timing(party, stand.now),
-        buttons=tuple(step_button(stand, party, step) for step in party.steps),
+        # "Seat…" comes back under the finger that has just tapped Requote.
+        buttons=tuple(replace(step_button(stand, party, s), guarded=True) for s in party.steps),
         act=stand.opens(PartyPage, party.id),
         drop=drop,
     )

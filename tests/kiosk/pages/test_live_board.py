@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from broker.messages.vocabulary import Arrival, Source, Stage
+from kiosk.pages.party import seat_or_pick
 from kiosk.stand.pieces import Tone
 from tests.kiosk.host import Host, words_of
 from tests.kiosk.pages.test_bookings import book
@@ -76,6 +77,7 @@ def test_a_promise_that_will_break_shows_at_once_and_one_tap_tells_them(evening,
 def test_a_row_that_needs_a_requote_keeps_ready_where_it_was(evening, full_house, host):
     ortega = evening.join("Ortega", quote_minutes=10)
     assert [button.label for button in host.row("Ortega").buttons] == ["Ready", "Requote"]
+    assert seat_or_pick(host.stand, evening.board().queue[0]).label == "Seat…"
     host.tap("Ready", beside="waited 0/10")
     host.tap("Yes, go ahead")
     assert evening.stage(ortega) is Stage.NOTIFIED

@@ -2,6 +2,7 @@
 
 import pytest
 
+from broker.messages.vocabulary import Step
 from tests.kiosk.boards import advice, alarm, board, party, saturday
 from tests.kiosk.tour import show
 from tests.support.system import until
@@ -43,6 +44,18 @@ def test_a_finger_that_lands_just_after_the_rows_moved_calls_nobody(kiosk, hub):
     kiosk.do("tap_at", *aimed_at)
     kiosk.do("start_time")
     assert everything_sent(kiosk, hub) == []
+
+
+def test_a_second_tap_on_requote_does_not_open_the_table_picker(kiosk, hub):
+    slipping = board(CHEN)
+    row = slipping.queue[0].model_copy(update={"steps": (Step.READY, Step.TELL)})
+    show(kiosk, hub, slipping.model_copy(update={"queue": (row,)}))
+    aimed_at = kiosk.find("Requote")["centre"]
+    kiosk.do("stop_time")
+    show(kiosk, hub, board(CHEN))
+    kiosk.do("tap_at", *aimed_at)
+    kiosk.do("start_time")
+    assert kiosk.do("pages") == ["QueuePage"]
 
 
 def test_a_half_typed_form_survives_a_board_update(kiosk, hub):
