@@ -39,7 +39,8 @@ def leave_room(house: House, deadline: Deadline) -> None:
     try:
         _leave_room_on(house, date.fromisoformat(deadline.subject))
     except GaveWay:
-        set_deadline(house, deadline.kind, deadline.subject, house.now + TRY_AGAIN_AFTER)
+        later = house.now + TRY_AGAIN_AFTER
+        set_deadline(house, DeadlineKind.BOOK_LEAVES_ROOM, deadline.subject, later)
 
 
 def _leave_room_on(house: House, day: date) -> None:
