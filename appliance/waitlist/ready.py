@@ -11,8 +11,8 @@ from appliance.outbox.model import Text
 from appliance.outbox.pages import can_be_paged, is_being_paged, page_problem, queue_page
 from appliance.outbox.texts import withdraw_texts
 from appliance.rulebook import Refused, Rulebook, doubt
-from appliance.shift.alerts import clear_alert, raise_alert
-from appliance.shift.deadlines import clear_deadline, set_deadline
+from appliance.shift.alerts import clear_alert, has_alert, raise_alert
+from appliance.shift.deadlines import clear_deadline, find_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo
 from appliance.site.schema import Site
@@ -41,6 +41,7 @@ from appliance.wording.catalogue import clock_time, say
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import (
     PartyChanged,
+    PartyMoved,
     PartyNextUp,
     PartyReady,
     PartyResend,
@@ -296,6 +297,21 @@ def chase_the_ready_text(house: House, deadline: Deadline) -> None:
     if party is not None and party.stage is Stage.TABLE_READY:
         why = page_problem(house, party) or why_texts_wait(house, party)
         ask_host_to_call(house, party, why or "The text has not gone yet")
+
+
+@rules.after(PartyMoved)
+def go_on_calling_after_an_undo(house: House, event: PartyMoved) -> None:
+    """The mistake dropped their page, and may have outlasted the wait for their text."""
+    party = house.parties.get(event.party)
+    if not event.undone or party is None or party.stage is not Stage.TABLE_READY:
+        return
+    if party.id not in house.pages:
+        queue_page(house, party)
+    slow = DeadlineKind.READY_TEXT_IS_SLOW
+    if not (
+        find_deadline(house, slow, party.id) or has_alert(house, AlertKind.CALL_THEM, party.id)
+    ):
+        set_deadline(house, slow, party.id, house.now + READY_TEXT_IS_SLOW)
 
 
 def stop_chasing(house: House, party: Party) -> None:

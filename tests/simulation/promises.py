@@ -125,6 +125,9 @@ class Promises:
         for party in board.queue if board else ():
             self._nobody_is_silently_unreachable(party)
             self._a_broken_quote_is_owned_up_to(party, board)
+        # Nothing is owed to a party while it is off the list, though an undo may bring it back.
+        listed = {party.id for party in board.queue} if board else set()
+        self._overdue_since = {k: at for k, at in self._overdue_since.items() if k[1] in listed}
         for party_id, (owed, since) in self._kitchen_owed.items():
             if owed is not None and self._kitchen_knows.get(party_id) != owed:
                 self._the_kitchen_knows_or_there_is_an_alarm(party_id, owed, since, board)

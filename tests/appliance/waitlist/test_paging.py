@@ -175,3 +175,23 @@ def test_resend_names_the_real_reason_why_no_text_can_go(evening):
 
     with pytest.raises(Refusal, match="Texting is down, so no text can go"):
         evening.do("party.resend", party=ortega)
+
+
+@pytest.mark.parametrize("mistake", ["party.remove", "party.leave", "party.seat", "party.unready"])
+@pytest.mark.parametrize("minutes", [0, 20])
+@pytest.mark.parametrize("reached_by", [{"pager": 12, "mobile": None}, {"pager": 12}, {}])
+def test_a_party_that_an_undo_makes_ready_again_is_told_or_the_host_is_asked_to(
+    evening, mistake, minutes, reached_by, monkeypatch
+):
+    ortega = evening.join("Ortega", **reached_by)
+    with monkeypatch.context() as nothing_goes:
+        nothing_goes.setattr(evening.replay, "_deliver", lambda until: None)
+        evening.ready(ortega, "1")
+        evening.do(mistake, party=ortega)
+    evening.wait(minutes=minutes)
+
+    evening.undo()
+    assert rung(evening) == [12] * ("pager" in reached_by)
+
+    evening.wait(minutes=1)
+    assert evening.stage(ortega) == "notified" or evening.board().queue[0].call_them
