@@ -79,7 +79,7 @@ def test_a_status_link_works_for_the_visit_and_then_expires(front, evening):
     left = front.browser.post(
         f"{status}/leave", data={"reason": "changed_plans"}, follow_redirects=True
     )
-    assert "You’ve left the list" in left.text
+    assert "You’re no longer on the list" in left.text
 
     evening.wait(hours=12, minutes=1)
     assert front.browser.get(status).status_code == 404
