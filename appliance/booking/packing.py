@@ -143,7 +143,10 @@ class Packing:
                 yield at, partial(self._at_tables, pools, search.ways, newcomers[at])
                 # Room for one time is most of the way to room for the next.
                 for other in {at - 1, at + 1} & searches.keys():
-                    searches[other] = Rearrangement(pools, [*booked, wanted[other]], search.ways)
+                    *moved, way = search.ways
+                    if way not in wanted[other].ways:  # Those tables are closed at that time.
+                        way = wanted[other].ways[0]
+                    searches[other] = Rearrangement(pools, [*booked, wanted[other]], [*moved, way])
                     effort -= searches[other].effort
             if (effort := effort - (search.effort - spent)) <= 0:
                 return

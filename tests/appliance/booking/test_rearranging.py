@@ -91,3 +91,21 @@ def test_a_booking_leaves_a_gap_for_a_time_that_would_take_a_search(doors_are_op
     book.make(2, "17:00")
 
     assert (early.placed == late.placed) == gaps_left
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_listed_time_keeps_off_closed_tables(seed):
+    chance = Random(seed)
+    room = room_of(Book(room=any_room(chance, 8)).house)
+    packing, shut = Packing(room), []
+    for start in chance.sample(range(0, 300, 15), 4):
+        packing.close(closure := Closure((chance.randrange(8),), start, start + 90))
+        shut.append((closure, closure.tables))
+    for size in chance.choices([2, 2, 4, 4, 6], k=20):
+        stays = {at: Stay(size, at * 15, at * 15 + 90, room.fit(Needs(size))) for at in range(20)}
+        found = [(stays[at], places()) for at, places in packing.find_each(stays, 5000)]
+        for stay, places in found:
+            seated = zip([*packing.stays, stay], places, strict=True)
+            assert not any(clash(*one, *other) for one, other in product(seated, shut))
+        if found:
+            packing.adopt(*chance.choice(found))
