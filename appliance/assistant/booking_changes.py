@@ -22,7 +22,7 @@ LIKELY_CHANGE_OF_SIZE = 2
 
 _TO_MOVE = re.compile(
     r"\b(?:move|change|push|switch|resched\w+|instead|earlier|later|cambi\w+|mover\w*)\b"
-    r"|(?:can|could) we (?:make it|do)\b",
+    r"|(?:can|could) we (?:make it|do)\b|\bpasarla\b|\bla \w+ pasar\b|\bpasar (?:la|mi) reserva",
     re.I,
 )
 _NO_PARTICULARS = re.compile(

@@ -10,12 +10,15 @@ from appliance.assistant.understanding.meaning import Intent
 from appliance.wording.catalogue import clock_time
 
 _BY_PLACE = {
-    0: r"first|earliest|earlier|primer[ao]",
+    0: r"first|earliest|earlier|primer[ao]|m[aá]s tempran[ao]",
     1: r"second|middle|segund[ao]",
-    -1: r"third|last|latest|later|tercer[ao]|[uú]ltim[ao]",
+    -1: r"third|last|latest|later|tercer[ao]|[uú]ltim[ao]|m[aá]s tarde",
 }
 _ONLY = r"\W*(?:(?:ok|yes|s[ií]|we'?ll take|i'?ll take|the|la|el)\W+)*(?:{})"
-_POLITELY = r"(?:\W+(?:one|time|option|please|thanks|works|is fine|por favor))*\W*"
+_POLITELY = (
+    r"(?:\W+(?:one|time|option|slot|then|please|pl[sz]|thanks|thank you|thx|works|for us"
+    r"|(?:is|sounds|would be) (?:fine|good|great)|por ?fa(?:vor)?|gracias|est[aá] bien))*\W*"
+)
 
 
 def offer(turn: Turn, times: Sequence[datetime]) -> str:

@@ -50,6 +50,7 @@ _THE_ONE_AFFECTED = re.compile(
     r"(?<!table )(?<!seat )\bfor 1\b|(?<!for )\b1 (?:guest|person|w|with|who)\b"
 )
 _A_NAME = "Lee"
+_A_HEADCOUNT = re.compile(r"people|of us|party|personas|(?:we are|we will be|somos|seremos) \d")
 _STANDBY = re.compile(any_of("stand[ -]?by, cancellation list, opens up, se libera"))
 
 
@@ -145,7 +146,7 @@ def _facts(
     if unwell:
         countable = _THE_ONE_AFFECTED.sub("", countable)
     size = _size(countable, asked=asked is Asked.SIZE, listed=listed)
-    if asked in (Asked.DAY, Asked.TIME) and not re.search(r"people|of us|party|personas", words):
+    if asked in (Asked.DAY, Asked.TIME) and not _A_HEADCOUNT.search(words):
         size = None
     bar_ok = cues.bar_will_do(words)
     if asked is Asked.BAR and bar_ok is None and not size:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, time, timedelta
+from functools import partial
 
 _MONTHS = (
     "jan(?:uary)?|enero", "feb(?:ruary)?|febrero", "mar(?:ch)?|marzo", "apr(?:il)?|abril",
@@ -57,9 +58,16 @@ _RANGE = re.compile(
     rf"(?<![\d/:])\b{_CLOCK} ?(?:-|to|till?|until|and|or|y|a) ?(?:las )?{_CLOCK}\b{_NOT_HEADS}"
 )
 _ONE_TIME = re.compile(rf"\b{_CLOCK}(?:ish)?\b{_NOT_HEADS}")
+_FRACTIONS = (
+    (r"half (?:past )?(\d\d?)|(\d\d?) y (?:media|30)", 30),
+    (r"(?:quarter (?:past|after)|15 past) (\d\d?)|(\d\d?) y (?:cuarto|(?<!1[2-4] y )15)", 15),
+    (r"(?:quarter (?:to|till?|before)|cuarto para las?) (\d\d?)|(\d\d?) menos (?:cuarto|15)", -15),
+    (r"(\d\d?) y 45", 45),
+)
 _TIME_LEAD = re.compile(
     r"(?:\b(?:at|around|by|between|from|after|before|las?|entre)|@) ?(?:about )?$"
 )
+_BEFORE_A_SIZE = ("for ", "of ", "we will be ", "we are ", "para ", "somos ", "seremos ")
 _MEALS = (
     (re.compile(r"\b(?:noon|midday|mediodia)\b"), (time(12), time(12))),
     (re.compile(r"\b(?:lunch(?:time)?|almuerzo|almorzar)\b"), (time(11), time(14, 30))),
@@ -201,7 +209,8 @@ def read_window(words: str, *, asked: bool) -> tuple[time, time] | None:
     for pattern in (_YEAR_FIRST, _SLASHED, _MONTH_DAY, _DAY_MONTH, _DAY_OF_MONTH):
         words = pattern.sub("_date", words)
     words = re.sub(rf"\b\d+ ?(?:{_UNITS}|days?|weeks?)\b|\d{{3}}[ .-]\d{{4}}", "_", words)
-    words = re.sub(r"\bhalf past (\d\d?)|(\d\d?) y media", r"\1\2:30", words)
+    for fraction, minutes in _FRACTIONS:
+        words = re.sub(rf"\b(?:{fraction})(?!\d){_NOT_HEADS}", partial(_in_digits, minutes), words)
     for found in _RANGE.finditer(words):
         earliest, latest = _clock(*found.groups()[:3]), _clock(*found.groups()[3:])
         if earliest and latest and earliest <= latest and _is_a_time(found, asked):
@@ -215,11 +224,16 @@ def read_window(words: str, *, asked: bool) -> tuple[time, time] | None:
     return next((window for pattern, window in _MEALS if pattern.search(words)), None)
 
 
+def _in_digits(minutes: int, found: re.Match[str]) -> str:
+    hour, minute = divmod(int(found[found.lastindex or 1]) * 60 + minutes, 60)
+    return f"{hour or 12}:{minute}"
+
+
 def _is_a_time(found: re.Match[str], asked: bool) -> bool:
     before = found.string[: found.start()]
     if re.search(r"[:.]\d|[ap]m|ish", found[0]) or _TIME_LEAD.search(before):
         return True
-    return asked and not before.endswith(("for ", "of ", "para ", "somos "))
+    return asked and not before.endswith(_BEFORE_A_SIZE)
 
 
 def _clock(hour: str, minute: str | None, half: str | None) -> time | None:

@@ -231,3 +231,46 @@ def test_a_number_given_in_the_chat_must_be_proved():
     say(book, "yes")
 
     assert book.house.reservations.filed_under(ANA)[0].allergy == "one is coeliac"
+
+
+@pytest.mark.parametrize(
+    ("words", "time"),
+    [
+        ("table for 2 on friday at quarter to nine", "20:45"),
+        ("table for 2 on friday at a quarter past 7", "19:15"),
+        ("table for 2 on friday at half 7", "19:30"),
+        ("mesa para 2 el viernes a las 8 menos cuarto", "19:45"),
+        ("mesa para 2 el viernes a las ocho y cuarto", "20:15"),
+        ("mesa para 2 el viernes a las siete y treinta", "19:30"),
+        ("mesa para 2 el viernes al cuarto para las 8", "19:45"),
+    ],
+)
+def test_a_part_of_an_hour_is_booked_as_it_was_said(words, time):
+    book = Book()
+    say(book, words, "Ana")
+
+    assert hers(book) == [(2, at(time), "booked", "text")]
+
+
+@pytest.mark.parametrize("words", ["the later one pls", "the last one sounds good", "la más tarde"])
+def test_an_offered_time_is_chosen_in_passing(words):
+    book = Book()
+    say(book, "table for 4 friday around 7 or 8", words, "Ana")
+
+    assert hers(book) == [(4, at("20:00"), "booked", "text")]
+
+
+@pytest.mark.parametrize("words", ["actually we'll be 5", "perdón, somos 5"])
+def test_a_new_size_is_not_taken_for_the_time_that_was_asked_for(words):
+    book = Book()
+    say(book, "table for 2 friday around 7 or 8", words, "7:30", "Ana")
+
+    assert hers(book) == [(5, at("19:30"), "booked", "text")]
+
+
+def test_a_booking_is_moved_in_everyday_spanish():
+    book = Book()
+    booking = book.make(2, "19:00", mobile=ANA)
+    say(book, "¿la podemos pasar al sábado a la misma hora?", "sí")
+
+    assert booking.starts == at("19:00", "2027-01-09")
