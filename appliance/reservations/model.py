@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from itertools import count, takewhile
+from itertools import takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -93,7 +93,7 @@ class Reservation(Record):
 
 class _Entry(NamedTuple):
     starts: datetime
-    serial: int
+    turn: int
     id: str
     keys: tuple[str, ...]
 
@@ -109,7 +109,6 @@ class ReservationBook(Book[Reservation]):
         self._by_time: list[_Entry] = []
         self._by_key: dict[str, list[_Entry]] = {}
         self._entries: dict[str, _Entry] = {}
-        self._serials = count()
         self._touched: dict[str, None] = {}
 
     def between(self, since: datetime | None, until: datetime) -> list[Reservation]:
@@ -164,8 +163,8 @@ class ReservationBook(Book[Reservation]):
                         del self._by_key[key]
             if each := self._records.get(record_id):
                 keys = {each.mobile, each.token, each.party, each.trouble and IN_TROUBLE}
-                serial = old.serial if old else next(self._serials)
-                entry = _Entry(each.starts, serial, record_id, tuple(filter(None, keys)))
+                turn = self._turns[record_id]
+                entry = _Entry(each.starts, turn, record_id, tuple(filter(None, keys)))
                 self._entries[record_id] = entry
                 insort(self._by_time, entry)
                 for key in entry.keys:

@@ -257,3 +257,15 @@ def test_a_standby_slot_at_three_in_the_morning_is_questioned():
     asked = Book().question("standby.open", slot="s", seats=2, starts=at("03:00"))
 
     assert "Nobody is seated at 3:00 am" in asked
+
+
+def test_a_command_that_is_dropped_leaves_the_bookings_in_their_order():
+    book = Book()
+    first, second = book.make(2, "19:00"), book.make(2, "19:00")
+    reservations = book.house.reservations
+
+    reservations.discard(first.id)
+    assert reservations.between(None, at("19:00")) == [second]
+    reservations.drop_changes()
+
+    assert reservations.between(None, at("19:00")) == [first, second]
