@@ -44,9 +44,9 @@ def leave_room(house: House, deadline: Deadline) -> None:
 
 
 def _leave_room_on(house: House, day: date) -> None:
-    """Not once the doors are open, when a host is working from the plan."""
-    slots = slots_on(house.site, day)
-    if not house.site.booking.enabled or not slots or slots[0] <= house.now:
+    """Not on the day itself, when staff are setting the room from the plan."""
+    slots, today = slots_on(house.site, day), business_day(house.site, house.now)
+    if not house.site.booking.enabled or not slots or day <= today:
         return
     plan = DayPlan(house, day)
     if plan.left_out or any(each.trouble for each in plan.bookings):

@@ -79,11 +79,11 @@ def test_a_time_is_accepted_just_when_it_is_listed_even_if_searches_give_up(room
                 book.make(size, time)
 
 
-@pytest.mark.parametrize(("doors_are_open", "gaps_left"), [(False, True), (True, False)])
-def test_a_booking_leaves_a_gap_for_a_time_that_would_take_a_search(doors_are_open, gaps_left):
+@pytest.mark.parametrize(("on_the_day", "gaps_left"), [(False, True), (True, False)])
+def test_a_booking_leaves_a_gap_for_a_time_that_would_take_a_search(on_the_day, gaps_left):
     book = Book(room=table("1", 2) + table("2", 2), more=NO_SPACING)
-    if doors_are_open:
-        book.wait_until(at("17:00"))
+    if on_the_day:
+        book.wait_until(at("15:00"))
     early, late = book.make(2, "17:30"), book.make(2, "20:00")
     early.placed, late.placed = ("1",), ("2",)
     book.house.reservations.keep_changes()
