@@ -220,7 +220,10 @@ class Packing:
 
     def _spare_at(self, moment: int) -> Weights:
         if moment not in self._spare:
-            open_tables = np.delete(self.room.weights, list(self._shut(moment, moment + 1)), axis=0)
+            # A stay may keep a table whose party overruns, and that table is not lost twice.
+            there = self._overlaps(moment, moment + 1)
+            shut = [t for t in self._shut(moment, moment + 1) if not self._at_table[t] & there]
+            open_tables = np.delete(self.room.weights, shut, axis=0)
             sitting = [each.fit.lightest for each in self.stays if each.start <= moment < each.end]
             self._spare[moment] = open_tables.sum(axis=0) - np.sum(sitting, axis=0, dtype=np.int64)
         return self._spare[moment]

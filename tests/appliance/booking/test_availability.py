@@ -269,3 +269,12 @@ def test_a_command_that_is_dropped_leaves_the_bookings_in_their_order():
     reservations.drop_changes()
 
     assert reservations.between(None, at("19:00")) == [first, second]
+
+
+def test_a_table_whose_party_overruns_a_booking_takes_no_other_off_sale():
+    book = Book(room=table("1", 2) + table("2", 2), start=at("17:10"))
+    chen = book.make(2, "18:30")
+    book.sit("Lee", 2, *chen.placed)
+
+    assert "18:30" in book.times(2)
+    assert book.make(2, "18:30").placed not in ((), chen.placed)
