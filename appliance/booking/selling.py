@@ -60,7 +60,7 @@ class Sale:
 
     def __init__(self, house: House, day: date, wish: Wish) -> None:
         self._house, self._wish = house, wish
-        self.plan = plan = DayPlan(house, day, wish.instead_of)
+        self.plan = plan = DayPlan(house, day, wish.instead_of, wish.tables)
         if not wish.promised:
             plan.make_room_for_the_line()
         self._fit = plan.room.fit(Needs(wish.size, accessible=wish.accessible))

@@ -278,3 +278,40 @@ def test_a_table_whose_party_overruns_a_booking_takes_no_other_off_sale():
 
     assert "18:30" in book.times(2)
     assert book.make(2, "18:30").placed not in ((), chen.placed)
+
+
+def a_two_is_due_at_the_four_top(room=TWO_AND_FOUR):
+    book = Book(room=room, start=at("17:00"))
+    chen = book.make(2, "19:00", tables=["11"])
+    chen.tables = ()
+    book.house.reservations.keep_changes()
+    assert "19:30" in book.times(4)
+    book.wait_until(at("18:55"))
+    assert chen.placed == ("11",)
+    return book, chen
+
+
+def test_no_sale_moves_a_booking_off_the_table_that_is_held_for_it():
+    book, chen = a_two_is_due_at_the_four_top()
+
+    assert book.times(4)[0] == "20:30"
+    with pytest.raises(Refusal, match="no room"):
+        book.make(4, "19:30")
+    assert (book.make(2, "19:30").placed, chen.placed) == (("1",), ("11",))
+
+
+def test_staff_may_pin_another_booking_to_a_held_table():
+    book, chen = a_two_is_due_at_the_four_top()
+
+    book.make(4, "19:30", tables=["11"])
+
+    assert chen.placed == ("1",)
+
+
+def test_a_held_table_is_given_up_to_save_another_booking():
+    book, chen = a_two_is_due_at_the_four_top(TWO_AND_FOUR + table("12", 4))
+    four = book.make(4, "20:00")
+
+    assert not book.question("party.join", party="p", name="Lee", size=4, tables=["12"])
+
+    assert (chen.placed, four.placed) == (("1",), ("11",))
