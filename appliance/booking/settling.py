@@ -8,20 +8,22 @@ from functools import cache, partial
 
 from appliance.booking.day_plan import DayPlan
 from appliance.booking.lengths import minutes_sold
+from appliance.booking.taking_back import plan_with_bookings_first, what_took_the_room
 from appliance.floor.fit import seats_at
 from appliance.house import House
 from appliance.reservations.book import expected, is_due
 from appliance.reservations.model import IN_TROUBLE, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook, doubt
-from appliance.shift.alerts import clear_alert, raise_alert
+from appliance.shift.alerts import clear_alert, has_alert, raise_alert, reword_alert
 from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.site.hours import business_day, opening_at
+from appliance.standby.offering import open_slots
 from appliance.wording.catalogue import day_and_time
 from broker import notation
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationMoved, ReservationsChanged
-from broker.messages.shift import SiteChanged
+from broker.messages.shift import DayClosed, SiteChanged
 from broker.messages.tables import SectionChanged, TableChanged
 from broker.messages.vocabulary import Audience, TableState
 
@@ -35,9 +37,8 @@ _TAKEN = (TableState.HELD, TableState.SEATED, TableState.BLOCKED)
 rules = Rulebook()
 
 
-def settle(house: House, day: date) -> list[Reservation]:
+def settle(house: House, plan: DayPlan) -> list[Reservation]:
     """Returns those who fitted until now, and do not."""
-    plan = DayPlan(house, day)
     plan.save()
     is_open = cache(partial(opening_at, house.site))
     left_out, fallen = {id(claim) for claim in plan.left_out}, []
@@ -55,8 +56,7 @@ def settle(house: House, day: date) -> list[Reservation]:
         if trouble != each.trouble:
             fallen += [each] * bool(trouble and not each.trouble)
             each.trouble = trouble
-    if not in_trouble(house):
-        clear_alert(house, AlertKind.DOES_NOT_FIT)
+    keep_the_alert_true(house)
     return fallen
 
 
@@ -83,11 +83,15 @@ def follow_the_bookings(house: House, event: ReservationsChanged) -> None:
     if len(days) > MOST_SETTLED_AT_ONCE:
         settle_soon(house, *days)
         return
-    fallen = [each for day in sorted(days) for each in settle(house, day)]
-    undone = (each for each in house.events if isinstance(each, ReservationMoved) and each.undone)
+    on_offer, fallen = open_slots(house), []
+    for day in sorted(days):
+        fallen += settle(house, plan_with_bookings_first(house, day))
+    undone = [each for each in house.events if isinstance(each, ReservationMoved) and each.undone]
     lost = [each for each in fallen if each.trouble == NO_TABLE]
     if lost and any(each.starts > house.now for each in undone):
-        raise Refused(f"That cannot be undone now: {_would_have_no_table(house, lost)}")
+        raise Refused(f"That cannot be undone now: {_why_it_is_too_late(house, lost)}")
+    if not undone and len(open_slots(house)) < len(on_offer):
+        doubt(house, "This takes back a table that is on offer to standby.")
     if lost:
         doubt(house, f"This overbooks: {_would_have_no_table(house, lost)}.")
     if fallen and not house.can_be_asked:
@@ -106,7 +110,7 @@ def follow_the_floor(house: House, event: TableChanged | SectionChanged) -> None
     tonight = expected(house, house.now + timedelta(days=1))
     there = {each.id for each in tonight if taken.intersection(each.sits_at)}
     if there and house.can_be_asked:
-        if lost := [each for each in settle(house, today) if each.id in there]:
+        if lost := [each for each in settle(house, DayPlan(house, today)) if each.id in there]:
             doubt(house, f"With that table taken, {_would_have_no_table(house, lost)}.")
     elif there or any(each.trouble == NO_TABLE for each in tonight):
         set_deadline(house, DeadlineKind.BOOK_SETTLES, _THE_FLOOR, house.now)
@@ -129,17 +133,33 @@ def settle_a_day(house: House, deadline: Deadline) -> None:
     if not house.site.booking.enabled:
         return
     if deadline.subject == _THE_FLOOR:  # It changes by the minute, and the timeline shows it.
-        settle(house, business_day(house.site, house.now))
-    elif not all(is_due(house, r) for r in settle(house, date.fromisoformat(deadline.subject))):
+        settle(house, DayPlan(house, business_day(house.site, house.now)))
+        return
+    plan = plan_with_bookings_first(house, date.fromisoformat(deadline.subject))
+    if not all(is_due(house, each) for each in settle(house, plan)):
         _tell_the_manager_soon(house)
 
 
 @rules.when_due(DeadlineKind.BOOK_IN_TROUBLE)
 def tell_the_manager(house: House, deadline: Deadline) -> None:
     if marked := in_trouble(house):
-        count = notation.count(len(marked), "booking does", "bookings do")
-        message = f"{count} not fit: {_named(house, marked)}. All are kept, and shown in Book."
-        raise_alert(house, Audience.MANAGER, AlertKind.DOES_NOT_FIT, message, minutes=24 * 60)
+        message = _who_does_not_fit(house, marked)
+        raise_alert(house, Audience.MANAGER, AlertKind.DOES_NOT_FIT, message, minutes=None)
+
+
+@rules.after(DayClosed)
+def keep_the_alert_true(house: House, cause: object = None) -> None:
+    if not has_alert(house, AlertKind.DOES_NOT_FIT):
+        return
+    if marked := in_trouble(house):
+        reword_alert(house, AlertKind.DOES_NOT_FIT, _who_does_not_fit(house, marked))
+    else:
+        clear_alert(house, AlertKind.DOES_NOT_FIT)
+
+
+def _who_does_not_fit(house: House, marked: list[Reservation]) -> str:
+    count = notation.count(len(marked), "booking does", "bookings do")
+    return f"{count} not fit: {_named(house, marked)}. All are kept, and shown in Book."
 
 
 def _tell_the_manager_soon(house: House) -> None:
@@ -151,6 +171,13 @@ def _tell_the_manager_soon(house: House) -> None:
 def _is_the_last(house: House, event: object) -> bool:
     """So that a command of many events costs one plan."""
     return next(each for each in reversed(house.events) if type(each) is type(event)) is event
+
+
+def _why_it_is_too_late(house: House, lost: list[Reservation]) -> str:
+    undone = (was["at"] for was, now in house.undoable.differences().values() if was and not now)
+    plan = DayPlan(house, business_day(house.site, lost[0].starts))
+    since = what_took_the_room(plan, lost[0], min(undone, default=house.now))
+    return f"{since}, and {_would_have_no_table(house, lost)}"
 
 
 def _would_have_no_table(house: House, lost: list[Reservation]) -> str:

@@ -81,6 +81,13 @@ def raise_alert(
         _text_the_manager(house, alert)
 
 
+def reword_alert(house: House, kind: AlertKind, message: str, about: str = "") -> None:
+    """One that is on the board. Nobody is told again."""
+    alert = house.alerts[f"{kind}:{about}"]
+    if alert.message != message:
+        alert.message = message
+
+
 def clear_alert(house: House, kind: AlertKind, about: str = "") -> None:
     _remove(house, f"{kind}:{about}")
 

@@ -17,6 +17,7 @@ from appliance.standby.model import ACTIVE, Fate, Offer, Request, Slot, SlotStag
 from appliance.standby.offering import end_offer, live_offer, may_have_seen, offer_soon
 from appliance.standby.slots import close
 from appliance.standby.telling import NEWS_LASTS, move, tell_of_slot, when, who
+from appliance.standby.timing import is_closed_for
 from broker.messages.booking import BookingHold, Channel
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.reservations import Booking, ReservationsChanged
@@ -146,6 +147,7 @@ def _could_win(house: House, asked: Asked) -> bool:
     return (
         slot.stage is SlotStage.OPEN
         and house.now < slot.starts
+        and not is_closed_for(house.site, slot)
         and request.stage in ACTIVE
         and (asked.live or not slot.live_offers)
         and fits(house, slot, request.size)

@@ -18,11 +18,16 @@ def within(moment: time, earliest: time, latest: time) -> bool:
     return moment >= earliest or moment <= latest
 
 
+def is_closed_for(site: Site, slot: Slot) -> bool:
+    """A manager may open a table outside the usual hours, but a closed day is closed."""
+    day = business_day(site, slot.starts)
+    return not (opening_at(site, slot.starts) if slot.cancelled else openings_on(site, day))
+
+
 def why_never_offered(house: House, slot: Slot) -> str | None:
     site, settings = house.site, house.site.standby
     day, starts = business_day(site, slot.starts), house.local(slot.starts).time()
-    # A manager may open a table outside the usual hours, but a closed day is closed.
-    if not (opening_at(site, slot.starts) if slot.cancelled else openings_on(site, day)):
+    if is_closed_for(site, slot):
         return "The restaurant is closed then"
     if set(slot.tables) & set(settings.never_fill_tables):
         return "A never-fill table"

@@ -3,11 +3,14 @@
 import itertools
 from datetime import datetime
 
+from appliance.shift.running import SiteLoaded
+from appliance.site.reading import parse_site
 from tests.support.evening import Evening, site_text, table
 
 TUESDAY_MORNING = datetime.fromisoformat("2027-01-05T10:00:00-06:00")
 FRIDAY = "2027-01-08"
 PUBLIC = 'public_url = "https://book.example.com"'
+CLOSED_ON_FRIDAY = f"[[special_date]]\ndate = {FRIDAY}\nclosed = true"
 TWO_AND_FOUR = table("1", 2) + table("11", 4)
 
 
@@ -56,6 +59,11 @@ class Book(Evening):
         answer = self.replay.last_answer
         assert answer.ok or answer.question, answer.reason
         return answer.reason
+
+    def change_the_site(self, settings="", **parts):
+        self.house.site = parse_site(book_site(settings, **parts))
+        self.events += self.replay.run(SiteLoaded(), self.now)
+        self.wait(seconds=5)
 
     def wait_until(self, moment):
         self.wait(seconds=(moment - self.now).total_seconds())

@@ -4,7 +4,6 @@ from dataclasses import fields
 import pytest
 
 from appliance.reservations.model import Reservation
-from appliance.shift.running import SiteLoaded
 from appliance.site.reading import parse_site
 from tests.support.book import FRIDAY, TWO_AND_FOUR, Book, at, book_site
 from tests.support.evening import Refusal, table
@@ -191,9 +190,9 @@ def test_an_overbooking_does_not_take_the_table_of_one_who_is_only_being_changed
 def test_a_cancellation_cannot_be_undone_once_its_table_is_sold():
     book = Book(room=ONE)
     book.do("reservation.cancel", reservation=book.make(2, "19:00").id, id="off")
-    book.make(2, "19:30")
+    book.make(2, "19:30", name="Lee")
 
-    with pytest.raises(Refusal, match="would have no table"):
+    with pytest.raises(Refusal, match=r"Lee \(2\) has booked since, and Chen .* have no table"):
         book.do("undo", action="off")
 
 
@@ -203,13 +202,18 @@ def test_the_manager_is_shown_who_no_longer_fits_and_nobody_is_dropped():
     saturday = book.make(2, "19:00", "2027-01-09", name="Lee")
 
     closed = "[[special_date]]\ndate = 2027-01-09\nclosed = true"
-    book.house.site = parse_site(book_site(room=table("1", 2), more=closed))
-    book.replay.run(SiteLoaded(), book.now)
-    book.wait(seconds=5)
+    book.change_the_site(room=table("1", 2), more=closed)
 
     assert [each.trouble for each in (four, two, saturday)] == ["No table", "", "Closed then"]
     assert len(book.happened("alert.raised", audience="manager")) == 1
     assert book.alerts("does_not_fit")[0].message.startswith("2 bookings do not fit: Chen (4)")
+
+    book.do("reservation.cancel", reservation=four.id)
+    book.wait(days=2)
+    assert book.alerts("does_not_fit")[0].message.startswith("1 booking does not fit: Lee (2)")
+    assert len(book.happened("alert.raised", audience="manager")) == 1
+    book.wait(days=3)
+    assert not book.alerts("does_not_fit")
 
 
 def test_a_booking_keeps_the_learned_length_that_it_was_sold_with():

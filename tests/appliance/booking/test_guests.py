@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.book import FRIDAY, TWO_AND_FOUR, Book, at
+from tests.support.book import CLOSED_ON_FRIDAY, FRIDAY, TWO_AND_FOUR, Book, at
 from tests.support.evening import Refusal, table
 
 ONE = table("11", 4)
@@ -146,3 +146,66 @@ def test_erasure_keeps_the_table_and_ends_the_link():
     assert book.tables(chen)
     with pytest.raises(Refusal, match="expired"):
         book.do("own_booking.ask", token=token)
+
+
+def cancelled_while_another_slot_waits():
+    """The slot for 7:00 has no room until the cancellation, and then takes it."""
+    book = Book(room=ONE)
+    chen = book.make(2, "19:00")
+    book.do("booking.change", reservation=chen.id, starts=at("19:30"))
+    on_standby(book, BEN)
+    book.do("reservation.cancel", reservation=chen.id, id="off")
+    assert book.kinds_sent(BEN)[-1] == "offer"
+    return book, chen
+
+
+def test_undoing_a_cancellation_withdraws_whichever_slot_took_the_room():
+    book, chen = cancelled_while_another_slot_waits()
+
+    book.do("undo", action="off", sure=False)
+
+    assert (chen.standing, chen.placed, chen.trouble) == ("booked", ("11",), "")
+    assert [slot.stage for slot in book.house.slots] == ["withdrawn", "withdrawn"]
+    assert book.kinds_sent(BEN)[-1] == "offer_gone"
+
+
+def test_putting_a_booking_back_asks_before_it_withdraws_another_slot():
+    book, chen = cancelled_while_another_slot_waits()
+
+    asked = book.question("reservation.restore", reservation=chen.id)
+
+    assert asked == "This takes back a table that is on offer to standby. Go ahead?"
+
+
+def test_an_undo_that_comes_too_late_says_who_won_the_table():
+    book, chen = cancelled_while_another_slot_waits()
+    book.text(BEN, "YES")
+
+    with pytest.raises(Refusal, match=r"Ben \(2\) has won the table on standby since"):
+        book.do("undo", action="off")
+    assert chen.standing == "cancelled"
+
+
+def test_a_smaller_room_costs_standby_only_the_offer_that_a_booking_needs():
+    book = Book(room=TWO_AND_FOUR + table("12", 4))
+    lee = book.make(2, "19:00")
+    for mobile in (BEN, CY):
+        on_standby(book, mobile)
+        book.do("standby.open", slot=mobile, seats=2, starts=at("19:00"))
+
+    book.change_the_site(room=ONE + table("12", 4))
+
+    assert (len(lee.placed), lee.trouble) == (1, "")
+    assert [slot.stage for slot in book.house.slots] == ["open", "withdrawn"]
+
+
+def test_an_offer_cannot_be_won_once_its_day_is_closed():
+    book = Book(room=ONE)
+    on_standby(book, BEN)
+    book.do("reservation.cancel", reservation=book.make(2, "19:00").id)
+    book.change_the_site(room=ONE, more=CLOSED_ON_FRIDAY)
+
+    book.text(BEN, "YES")
+
+    assert book.kinds_sent(BEN)[-2:] == ["offer", "offer_gone"]
+    assert not book.plan()
