@@ -7,7 +7,7 @@ from appliance.booking.lengths import minutes_for
 from appliance.floor.occupancy import frees_at
 from appliance.floor.tables import is_occupied, is_open
 from appliance.house import House
-from appliance.site.hours import business_day, instant
+from appliance.site.hours import business_day, instant, opening_at
 from appliance.site.schema import Site
 from broker.messages.booking import Stretch
 from broker.messages.vocabulary import TableState
@@ -21,8 +21,21 @@ def moment_on(site: Site, day: date, time_of_day: time) -> datetime:
     return instant(site, day + ONE_DAY * (time_of_day < site.house.day_ends), time_of_day)
 
 
+def is_closed_at(site: Site, moment: datetime) -> bool:
+    """By its hours, or for an event that has the whole room."""
+    return opening_at(site, moment) is None or any(
+        each.starts <= moment < each.ends and len(each.tables) == len(site.tables)
+        for each in _private_events(site, business_day(site, moment))
+    )
+
+
 def closures_on(house: House, day: date) -> Iterator[Stretch]:
-    site = house.site
+    yield from _private_events(house.site, day)
+    if day == business_day(house.site, house.now):
+        yield from _on_the_floor(house)
+
+
+def _private_events(site: Site, day: date) -> Iterator[Stretch]:
     for event in site.private_events:
         if event.date == day:
             starts, ends = moment_on(site, day, event.starts), moment_on(site, day, event.ends)
@@ -33,8 +46,6 @@ def closures_on(house: House, day: date) -> Iterator[Stretch]:
                 starts=starts,
                 ends=ends if ends > starts else ends + ONE_DAY,
             )
-    if day == business_day(site, house.now):
-        yield from _on_the_floor(house)
 
 
 def _on_the_floor(house: House) -> Iterator[Stretch]:

@@ -9,6 +9,7 @@ from appliance.booking.lengths import ends, minutes_for
 from appliance.booking.making import move_to
 from appliance.booking.model import Unproved
 from appliance.booking.selling import Sale, Wish, require_the_book, sale_at
+from appliance.booking.telling import note_as_told, tell
 from appliance.house import House
 from appliance.reservations.allergies import together
 from appliance.reservations.book import move, reservations_under
@@ -30,7 +31,7 @@ from broker.messages.booking import (
     OwnBookingMove,
     OwnBookingNote,
 )
-from broker.messages.kinds import AlertKind
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.reservations import ReservationsChanged
 from broker.messages.vocabulary import Audience, Stage
 
@@ -131,6 +132,9 @@ def cancel(house: House, command: OwnBookingCancel) -> None:
     elif booking.standing is not Standing.CANCELLED:
         _tell_tonights_host(house, _still_expected(house, command.token), "cancelled")
         move(house, booking, Standing.CANCELLED)
+        note_as_told(house, booking)  # Their page says so, and nobody need call if no text goes.
+        if booking.starts >= house.now:
+            tell(house, booking, TextKind.BOOKING_CANCELLED, "book_cancelled")
 
 
 def _still_expected(house: House, token: str) -> Reservation:

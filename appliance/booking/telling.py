@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice, takewhile
 
+from appliance.booking.closures import is_closed_at
 from appliance.booking.model import Unproved
 from appliance.house import House
 from appliance.outbox.model import Text
 from appliance.outbox.texts import find_text, queue_text, withdraw_texts
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Rulebook
-from appliance.shift.alerts import raise_alert
+from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
-from appliance.site.hours import business_day
+from appliance.site.hours import business_day, opening_at
 from appliance.standby.telling import date_in_words
 from appliance.standby.timing import quiet_hours
 from appliance.wording.catalogue import clock_time, day_and_time, say
@@ -33,6 +34,10 @@ LOOK_AHEAD = timedelta(days=1)
 MAX_REMINDED_AT_ONCE = 20
 _CANCELLED = "cancelled"
 _NEWS = (TextKind.BOOKING_CONFIRMATION, TextKind.BOOKING_REMINDER)
+_TRUE_WHILE: dict[str, Standing] = {
+    **dict.fromkeys(_NEWS, Standing.BOOKED),
+    TextKind.BOOKING_CANCELLED: Standing.CANCELLED,
+}
 
 rules = Rulebook()
 
@@ -74,6 +79,7 @@ def tell(
 def note_as_told(house: House, booking: Reservation) -> None:
     """Where another text, or a page, has just said how it stands."""
     withdraw_texts(house, booking.id, _NEWS)
+    clear_alert(house, AlertKind.BOOKING_UNTOLD, booking.id)
     booking.told = (_how_it_stands(booking), house.now)
 
 
@@ -85,24 +91,53 @@ def keep_the_guest_told(house: House, event: ReservationMoved) -> None:
         return
     is_cancelled = booking.standing is Standing.CANCELLED
     booking.cancelled_at = (booking.cancelled_at or house.now) if is_cancelled else None
+    if _has_news(house, booking) and (morning := _kept_until_morning(house, booking)):
+        set_deadline(house, DeadlineKind.BOOK_NEWS, booking.id, morning, calendar=True)
+    else:
+        _tell_any_news(house, booking)
+
+
+@rules.when_due(DeadlineKind.BOOK_NEWS)
+def tell_in_the_morning(house: House, deadline: Deadline) -> None:
+    if booking := house.reservations.get(deadline.subject):
+        _tell_any_news(house, booking)
+
+
+def _has_news(house: House, booking: Reservation) -> bool:
     told = booking.told[0] if booking.told else ""
-    is_news = told != _how_it_stands(booking) and booking.starts >= house.now
-    if not is_news or not (is_cancelled or booking.standing is Standing.BOOKED):
+    is_settled = booking.standing not in (Standing.BOOKED, Standing.CANCELLED)
+    return told != _how_it_stands(booking) and booking.starts >= house.now and not is_settled
+
+
+def _was_ever_told(booking: Reservation) -> bool:
+    return bool(booking.told and booking.told[0].startswith(_number_digest(booking)))
+
+
+def _kept_until_morning(house: House, booking: Reservation) -> datetime | None:
+    """Staff who tidy the book after hours wake nobody. A new booking's guest is awake."""
+    quiet_from, morning = quiet_hours(house.site, house.now)
+    after_hours = quiet_from <= house.now and opening_at(house.site, house.now) is None
+    can_wait = _was_ever_told(booking) and morning + STILL_FRESH <= booking.starts
+    return morning if house.can_be_asked and after_hours and can_wait else None
+
+
+def _tell_any_news(house: House, booking: Reservation) -> None:
+    if not _has_news(house, booking):
         return
-    first = not told.startswith(_number_digest(booking))
+    first, language = not _was_ever_told(booking), booking.language
     note_as_told(house, booking)
-    kind, language = TextKind.BOOKING_CONFIRMATION, booking.language
-    if is_cancelled:
-        tell(house, booking, TextKind.BOOKING_CANCELLED, "book_cancelled")
+    if booking.standing is Standing.CANCELLED:
+        _tell_or_call(house, booking, TextKind.BOOKING_CANCELLED, "book_cancelled")
         return
     withdraw_texts(house, booking.id, (TextKind.BOOKING_CANCELLED,))
     terms = [say(house.site, "book_terms", language)] if first and language else []
-    key = "book_confirmed" if first else "book_changed"
-    if (
-        not tell(house, booking, kind, key, how_to_change(house, booking), *terms)
-        and booking.mobile
-    ):
-        _ask_to_call(house, booking, "they have opted out of texts")
+    key, how = "book_confirmed" if first else "book_changed", how_to_change(house, booking)
+    _tell_or_call(house, booking, TextKind.BOOKING_CONFIRMATION, key, how, *terms)
+
+
+def _tell_or_call(house: House, booking: Reservation, kind: TextKind, key: str, *more: str) -> None:
+    if not tell(house, booking, kind, key, *more) and booking.mobile:
+        _ask_to_call(house, booking, kind, "they have opted out of texts")
 
 
 @rules.after(ReservationsChanged)
@@ -116,17 +151,26 @@ def take_back_what_was_removed(house: House, event: ReservationsChanged) -> None
             unsent = texts and not any(text.may_have_gone for text in texts)
             just_told = texts and texts[-1].kind == TextKind.BOOKING_CANCELLED
             if not (unsent or just_told) and was["starts"] > house.now:
-                tell(house, Reservation(**was), TextKind.BOOKING_CANCELLED, "book_cancelled")
+                gone = Reservation(**was)
+                _tell_or_call(house, gone, TextKind.BOOKING_CANCELLED, "book_cancelled")
 
 
 @rules.after(TextUndelivered, TextExpired)
 def notice_one_that_failed(house: House, event: TextUndelivered | TextExpired) -> None:
-    if event.kind != TextKind.BOOKING_CONFIRMATION:
+    if event.kind not in _TRUE_WHILE:
         return
     booking, text = house.reservations.get(event.about), find_text(house, event.job)
-    failed = isinstance(event, TextUndelivered) or (text and text.expires_at <= house.now)
-    if failed and booking and booking.standing is Standing.BOOKED:
-        _ask_to_call(house, booking, "the text did not arrive")
+    if booking is None or booking.standing is not _TRUE_WHILE[event.kind]:
+        return
+    ran_out = text is not None and text.expires_at <= house.now
+    if event.kind != TextKind.BOOKING_REMINDER:
+        if isinstance(event, TextUndelivered) or ran_out:
+            _ask_to_call(house, booking, event.kind, "the text did not arrive")
+    elif ran_out and isinstance(event, TextExpired) and booking.told:
+        # An outage kept it until the night. It is owed again, and goes in the morning.
+        ahead = timedelta(hours=house.site.booking.reminder_hours)
+        booking.told = (booking.told[0], booking.starts - ahead - STILL_FRESH)
+        watch_for_reminders(house, event)
 
 
 @rules.after(ReservationsChanged, SiteChanged, ClockJumped)
@@ -162,14 +206,17 @@ def _reminders(house: House) -> Iterator[tuple[datetime, Reservation]]:
             due = max(each.starts - ahead, house.now)
             quiet_from, quiet_until = quiet_hours(house.site, due)
             due = quiet_until if quiet_from <= due else due
-            if due <= each.starts - LAST_REMINDER:
+            if due <= each.starts - LAST_REMINDER and not is_closed_at(house.site, each.starts):
                 yield due, each
 
 
-def _ask_to_call(house: House, booking: Reservation, why: str) -> None:
+def _ask_to_call(house: House, booking: Reservation, kind: str, why: str) -> None:
     number = spoken(booking.mobile or "", house.site.restaurant.country)
     when = day_and_time(house.site, booking.starts)
-    message = f"Call {booking.label}, {number}, to confirm {when}: {why}."
+    what = (
+        f"say that {when} is cancelled" if kind == TextKind.BOOKING_CANCELLED else f"confirm {when}"
+    )
+    message = f"Call {booking.label}, {number}, to {what}: {why}."
     raise_alert(
         house, Audience.HOST, AlertKind.BOOKING_UNTOLD, message, about=booking.id, minutes=600
     )

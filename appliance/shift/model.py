@@ -13,6 +13,7 @@ class DeadlineKind(StrEnum):
     ASK_FOR_RATING = "ask_for_rating"
     BOOK_IN_TROUBLE = "book_in_trouble"
     BOOK_LEAVES_ROOM = "book_leaves_room"
+    BOOK_NEWS = "book_news"
     BOOK_REMINDERS = "book_reminders"
     BOOK_SETTLES = "book_settles"
     DAY_ENDS = "day_ends"

@@ -209,3 +209,109 @@ def test_an_offer_cannot_be_won_once_its_day_is_closed():
 
     assert book.kinds_sent(BEN)[-2:] == ["offer", "offer_gone"]
     assert not book.plan()
+
+
+THURSDAY = "2027-01-07"
+WHOLE_ROOM = f'[[private_event]]\ndate = {FRIDAY}\nstarts = "18:00"\nends = "23:00"'
+
+
+@pytest.mark.parametrize("closed", [CLOSED_ON_FRIDAY, WHOLE_ROOM])
+def test_nobody_is_reminded_to_come_while_the_restaurant_is_closed_then(closed):
+    book = Book()
+    book.make(2, "19:00", mobile=ANA)
+    book.change_the_site(more=closed)
+    book.wait_until(at("12:00"))
+    assert book.kinds_sent(ANA) == ["booking_confirmation"]
+
+    book.change_the_site()
+
+    assert book.kinds_sent(ANA) == ["booking_confirmation", "booking_reminder"]
+
+
+def test_a_reminder_that_an_outage_kept_until_the_night_goes_in_the_morning():
+    book = Book()
+    book.make(2, "19:00", mobile=ANA)
+    book.wait_until(at("18:00", THURSDAY))
+    book.link_down()
+    book.wait(hours=5)
+    book.link_up()
+    book.wait_until(at("18:00"))
+
+    sent = book.happened("text.sent", kind="booking_reminder")
+    assert [each.at for each in sent] == [at("09:00")]
+
+
+@pytest.mark.parametrize(
+    ("command", "fields", "said"),
+    [
+        ("reservation.cancel", {}, "7:00 pm is cancelled"),
+        ("booking.change", {"starts": at("20:00")}, "is now for 2 on Fri Jan 8 at 8:00 pm"),
+    ],
+)
+def test_what_staff_change_in_the_night_is_texted_in_the_morning(command, fields, said):
+    book = Book()
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.wait_until(at("01:00", THURSDAY))
+
+    book.do(command, reservation=chen.id, sure=False, **fields)
+    book.wait(hours=9)
+
+    [_, news] = book.texts(ANA)
+    assert (news.at, said in news.body) == (at("09:00", THURSDAY), True)
+
+
+def test_a_slip_that_is_undone_in_the_night_is_never_texted():
+    book = Book()
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.wait_until(at("01:00", THURSDAY))
+
+    book.do("reservation.cancel", reservation=chen.id, sure=False, id="off")
+    book.do("undo", action="off", sure=False)
+    book.wait(hours=9)
+
+    assert book.kinds_sent(ANA) == ["booking_confirmation"]
+
+
+def test_a_guest_who_changes_their_own_booking_in_the_night_hears_at_once():
+    book = Book()
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.wait_until(at("01:00", THURSDAY))
+
+    book.do("own_booking.move", token=chen.token, starts=at("20:00"), size=2)
+    book.do("own_booking.cancel", token=chen.token)
+
+    assert book.kinds_sent(ANA)[1:] == ["booking_confirmation", "booking_cancelled"]
+
+
+@pytest.mark.parametrize("command", ["reservation.cancel", "reservation.remove"])
+def test_the_host_is_asked_to_call_a_guest_who_cannot_be_texted_of_a_cancellation(command):
+    book = Book()
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.text(ANA, "STOP")
+
+    book.do(command, reservation=chen.id)
+
+    assert [each.message for each in book.alerts("booking_untold")] == [
+        "Call Chen (2), (312) 555-0171, to say that Fri 8 Jan 7:00 pm is cancelled: "
+        "they have opted out of texts."
+    ]
+
+
+def test_the_host_is_asked_to_call_when_news_of_a_cancellation_fails():
+    book = Book()
+    book.do("reservation.cancel", reservation=book.make(2, "19:00", mobile=ANA).id)
+    book.do("text.failed", to=ANA, code=30003)
+
+    assert "is cancelled: the text did not arrive" in book.alerts("booking_untold")[0].message
+
+
+def test_nobody_need_call_a_guest_who_cancelled_at_their_link():
+    book = Book()
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.text(ANA, "STOP")
+    book.do("booking.change", reservation=chen.id, starts=at("20:00"))
+    assert book.alerts("booking_untold")
+
+    book.do("own_booking.cancel", token=chen.token)
+
+    assert not book.alerts("booking_untold")
