@@ -9,6 +9,7 @@ from appliance.house import House
 from appliance.outbox.model import Text
 from appliance.privacy.traces import Found, mentions_of, records_of
 from appliance.records import Record
+from appliance.reservations.holding import count_and_forget
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused, Rulebook
 from appliance.shift.deadlines import set_deadline
@@ -79,6 +80,8 @@ def _erase_record(house: House, book: str, record: Record) -> None:
         record.notes = record.allergy = record.occasion = record.accessibility = ""
         record.token, record.told = "", None
         return
+    if isinstance(record, Reservation):
+        count_and_forget(house, record)
     if isinstance(record, Request):
         forget(house, record)
     house.books[book].discard(record.id)

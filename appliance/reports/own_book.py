@@ -89,10 +89,10 @@ def own_book(history: Connection, selection: Selection) -> Report:
         ),
         Figure("Cancellations, by the notice given", (SHARE, Measure("Cancelled")), tuple(notices)),
     )
+    rest = "" if missed is None else f", and {SHARE.show(missed)} of the rest never came"
     return Report(
         f"{counted(int(total or 0), 'booking was', 'bookings were')} made here: "
-        f"{SHARE.show(cancelled)} were cancelled, "
-        f"and {SHARE.show(missed or 0)} of the rest never came.",
+        f"{SHARE.show(cancelled)} were cancelled{rest}.",
         tuple(figure for figure in figures if figure.rows),
     )
 

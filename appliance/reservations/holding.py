@@ -78,18 +78,20 @@ def drop_tables_that_are_gone(house: House, event: SiteChanged) -> None:
 
 @rules.after(DayClosed)
 def forget_the_past(house: House, event: DayClosed) -> None:
-    """Its name, number and notes go with it."""
     for reservation in house.reservations:
         if reservation.starts < house.now - KEPT_AFTER_STARTING:
-            house.reservations.discard(reservation.id)
-            came = they_came(house, reservation)
-            if reservation.channel:
-                _report(house, reservation, came=came)
-            awaited = reservation.standing in (*EXPECTED, Standing.NO_SHOW)
-            if came or (awaited and not reservation.missing):
-                house.emit(
-                    BookingEnded(starts=reservation.starts, size=reservation.size, came=came)
-                )
+            count_and_forget(house, reservation)
+
+
+def count_and_forget(house: House, reservation: Reservation) -> None:
+    """The reports keep how it ended. Its name, number and notes go."""
+    house.reservations.discard(reservation.id)
+    came = they_came(house, reservation)
+    if reservation.channel:
+        _report(house, reservation, came=came)
+    awaited = reservation.standing in (*EXPECTED, Standing.NO_SHOW)
+    if came or (awaited and not reservation.missing):
+        house.emit(BookingEnded(starts=reservation.starts, size=reservation.size, came=came))
 
 
 def _report(house: House, booking: Reservation, *, came: bool) -> None:

@@ -14,9 +14,9 @@ def restaurant(tmp_path):
         yield house
 
 
-def make(restaurant, name, size=2):
+def make(restaurant, name, size=2, **more):
     fields = {"reservation": name, "name": name, "size": size, "starts": at("19:00").isoformat()}
-    restaurant.do("booking.make", **fields)
+    restaurant.do("booking.make", **fields, **more)
     return restaurant.hub.house.reservations[name]
 
 
@@ -112,3 +112,26 @@ def test_the_report_tells_how_bookings_came_and_ended(restaurant):
 
     assert "3 bookings were made here: 33% were cancelled, and 50% of the rest never came" in page
     assert "3–7 days" in page
+
+
+def test_a_guest_who_came_and_was_erased_that_night_still_counts(restaurant):
+    make(restaurant, "Came", mobile="+13125550171"), make(restaurant, "Missed")
+    restaurant.wait(days=3, hours=9)
+    restaurant.do("reservation.arrive", reservation="Came", party="p", tables=["1"])
+    restaurant.wait(hours=1)
+    restaurant.do("table.release", table="1", turn=1)
+    restaurant.do("guest.erase", "web", mobile="+13125550171", by="Morgan")
+    restaurant.wait(hours=12)
+
+    page = restaurant.signed_in().read("/reports/book")
+
+    assert "2 bookings were made here: 0% were cancelled, and 50% of the rest never came" in page
+
+
+def test_the_report_claims_no_no_show_rate_when_the_stand_was_not_used(restaurant):
+    make(restaurant, "Chen")
+    restaurant.wait(days=4)
+
+    page = restaurant.signed_in().read("/reports/book")
+
+    assert "1 booking was made here: 0% were cancelled." in page
