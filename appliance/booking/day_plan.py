@@ -22,7 +22,7 @@ from appliance.floor.occupancy import OVERRUN_ALLOWED
 from appliance.house import House
 from appliance.quoting.giving_way import give_way_if_asked
 from appliance.reservations.book import is_due
-from appliance.reservations.model import Reservation, Standing
+from appliance.reservations.model import STANDBY, TYPED, Reservation, Standing
 from appliance.site.hours import business_day, instant
 from appliance.standby.model import Slot, SlotStage
 from appliance.waitlist.stages import line
@@ -213,7 +213,7 @@ class DayPlan:
     def _pin(self, claim: Claim) -> None:
         """Two that another system put on one table are that system's business."""
         stay, tables = self.stay_of(claim), self.room.choice(pinned_to(claim))
-        is_theirs = isinstance(claim, Reservation) and not claim.channel
+        is_theirs = isinstance(claim, Reservation) and claim.source not in (TYPED, STANDBY)
         rivals = self.packing.closures_in_the_way(tables, stay)
         if any(not (is_theirs and rival.is_theirs) for rival in rivals):
             self.left_out.append(claim)

@@ -11,8 +11,14 @@ from appliance.floor.tables import table_named
 from appliance.guests.rules import ASKED_FOR_IT, ask_if_it_is_them, meet
 from appliance.house import House
 from appliance.reservations.allergies import together
-from appliance.reservations.book import announce, enter, reservation_named, reservations_under
-from appliance.reservations.doubts import question_its_time
+from appliance.reservations.book import (
+    announce,
+    enter,
+    give_up_its_time,
+    reservation_named,
+    reservations_under,
+)
+from appliance.reservations.doubts import question_its_size, question_its_time
 from appliance.reservations.model import EXPECTED, TYPED, Reservation, Standing
 from appliance.reservations.stand import offer_to_undo
 from appliance.rulebook import Refused, Rulebook, doubt
@@ -24,7 +30,6 @@ from broker.messages.booking import (
     BookingChange,
     BookingDetails,
     BookingMake,
-    BookingVacated,
     Channel,
     NoTimes,
     nearest,
@@ -136,12 +141,9 @@ def _make_ours(
 def move_to(
     house: House, booking: Reservation, starts: datetime, size: int, sale: Sale | None
 ) -> None:
-    if starts != booking.starts and booking.standing is Standing.BOOKED:
-        house.emit(
-            BookingVacated(reservation=booking.id, starts=booking.starts, tables=booking.sits_at)
-        )
     if starts != booking.starts:
-        booking.standing, booking.released_at, booking.confirmed_at = Standing.BOOKED, None, None
+        give_up_its_time(house, booking)
+        booking.standing, booking.released_at = Standing.BOOKED, None
     if (starts, size) != (booking.starts, booking.size):
         booking.starts, booking.size = starts, size
         booking.length = (size, minutes_for(house, size))
@@ -161,6 +163,8 @@ def _sale_for_staff(house: House, starts: datetime, wish: Wish, *, overbook: boo
         question_its_time(house, starts)
         if sale is NoTimes.FULL:
             doubt(house, f"{why}.")
+        elif not wish.tables:
+            question_its_size(house, wish.size)
         return None
     times = nearest(free_times(house, business_day(house.site, starts), wish).times, starts)
     others = ", ".join(clock_time(house.site, each) for each in times)

@@ -12,6 +12,7 @@ from appliance.booking.packing import Finds, Places, Stay
 from appliance.floor.layout import Needs
 from appliance.house import House
 from appliance.quoting.giving_way import give_way_if_asked
+from appliance.reservations.doubts import MAX_DAYS_AHEAD
 from appliance.reservations.model import Standing
 from appliance.rulebook import Refused
 from appliance.site.hours import business_day, opening_at, openings_on
@@ -22,7 +23,6 @@ EFFORT_FOR_A_DAY = 120_000
 """Shared by all the times that take some rearranging, less what it took to lay the day out."""
 EFFORT_TO_LAY_ONE_OUT = 180
 LEAST_EFFORT_FOR_A_DAY = 40_000
-MAX_DAYS_AHEAD = 366
 
 
 @dataclass(frozen=True)

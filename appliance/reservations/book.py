@@ -10,6 +10,7 @@ from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, 
 from appliance.rulebook import Refused
 from appliance.shift.alerts import clear_alert
 from appliance.site.hours import business_day
+from broker.messages.booking import BookingVacated
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import Booking, ReservationMoved, ReservationsChanged
 
@@ -93,6 +94,14 @@ def move(house: House, reservation: Reservation, standing: Standing) -> None:
     reservation.standing = standing
     announce(house, reservation)
     house.emit(ReservationsChanged())
+
+
+def give_up_its_time(house: House, reservation: Reservation) -> None:
+    """Before it moves, in the restaurant's own book. The guest's yes was to the old time."""
+    reservation.confirmed_at = None
+    if reservation.standing is Standing.BOOKED:
+        starts, tables = reservation.starts, reservation.sits_at
+        house.emit(BookingVacated(reservation=reservation.id, starts=starts, tables=tables))
 
 
 def reservation_named(house: House, reservation_id: str, *standings: Standing) -> Reservation:

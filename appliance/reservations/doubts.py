@@ -12,6 +12,7 @@ from broker import notation
 
 JUST_MISSED = timedelta(minutes=30)
 """A host may be typing in a booking whose guests are standing there."""
+MAX_DAYS_AHEAD = 366
 
 
 def question_its_time(house: House, starts: datetime) -> None:
@@ -19,6 +20,8 @@ def question_its_time(house: House, starts: datetime) -> None:
     day = business_day(site, starts)
     if starts < house.now - JUST_MISSED:
         doubt(house, f"{day_and_time(site, starts)} has passed.")
+    elif (day - business_day(site, house.now)).days > MAX_DAYS_AHEAD:
+        doubt(house, f"{notation.date_name(day)} {day.year} is over a year away.")
     elif not (openings := openings_on(site, day)):
         doubt(house, f"The restaurant is closed on {notation.date_name(day)}.")
     elif opening_at(site, starts) is None:

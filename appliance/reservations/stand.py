@@ -21,6 +21,7 @@ from appliance.reservations.book import (
     announce,
     enter,
     expected,
+    give_up_its_time,
     is_due,
     move,
     on_the_day_of,
@@ -74,6 +75,10 @@ def put(house: House, command: ReservationPut) -> None:
     }
     if known:
         checked |= as_edited(known, command)
+        if known.standing is Standing.CANCELLED:
+            doubt(house, f"{known.label} has been cancelled, and this books them again.")
+        if house.site.booking.enabled and known.starts != command.starts:
+            give_up_its_time(house, known)
     elsewhere = [
         *new_allergy_words(known.notes if known else "", command.notes or ""),
         *new_allergy_words(known.occasion if known else "", command.occasion or ""),

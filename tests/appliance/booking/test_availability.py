@@ -243,6 +243,7 @@ def test_with_the_book_off_nothing_is_sold(evening):
         ({"size": 30, "starts": at("07:00")}, "Nobody is seated at 7:00 am.*can seat 30"),
         ({"starts": at("19:00", "2027-01-02")}, "has passed"),
         ({"starts": at("19:00", "2027-01-11")}, "closed on Mon 11 Jan"),
+        ({"starts": at("19:00", "2037-01-09")}, "Fri 9 Jan 2037 is over a year away"),
         ({"size": 8, "tables": ["2"]}, "Table 2 has 2 seats"),
         ({"tables": ["1"]}, "Table 1 is booked for Lee"),
         ({}, "^$"),
@@ -255,6 +256,39 @@ def test_an_odd_booking_is_questioned_with_the_book_on_or_off(enabled, fields, a
     book.do("reservation.put", reservation="lee", tables=["1"], **usual)
 
     assert re.search(asked, book.question("reservation.put", reservation="odd", **usual | fields))
+
+
+@pytest.mark.parametrize(
+    ("size", "starts", "asked"),
+    [
+        (30, at("07:00"), "Nobody is seated at 7:00 am.*can seat 30"),
+        (2, at("19:00", "2037-01-09"), "over a year away"),
+    ],
+)
+def test_an_odd_time_typed_into_the_book_is_questioned(size, starts, asked):
+    odd = {"reservation": "odd", "name": "Lee", "size": size, "starts": starts}
+
+    assert re.search(asked, Book().question("booking.make", overbook=True, staff=True, **odd))
+
+
+def test_two_typed_bookings_may_not_overlap_at_a_table_in_silence():
+    book, lee = Book(), {"name": "Lee", "size": 2, "tables": ["1"]}
+    book.do("reservation.put", reservation="a", starts=at("19:00"), **lee)
+
+    asked = book.question("reservation.put", reservation="b", starts=at("20:10"), **lee)
+
+    assert asked.startswith("This overbooks")
+
+
+def test_saving_the_details_of_a_booking_that_was_just_cancelled_is_questioned():
+    book = Book()
+    chen = book.make(2, "19:00")
+    book.do("own_booking.cancel", token=chen.token)
+
+    details = {"name": "Chen", "size": 2, "starts": chen.starts, "notes": "Window"}
+    asked = book.question("reservation.put", reservation=chen.id, **details)
+
+    assert asked == "Chen (2) has been cancelled, and this books them again. Go ahead?"
 
 
 def test_a_standby_slot_at_three_in_the_morning_is_questioned():

@@ -315,3 +315,17 @@ def test_nobody_need_call_a_guest_who_cancelled_at_their_link():
     book.do("own_booking.cancel", token=chen.token)
 
     assert not book.alerts("booking_untold")
+
+
+def test_a_time_changed_among_the_details_goes_to_standby_and_is_no_longer_confirmed():
+    book = Book(room=ONE)
+    chen = book.make(2, "19:00", mobile=ANA)
+    book.wait_until(at("10:00"))
+    book.text(ANA, "YES")
+    assert chen.confirmed_at
+    on_standby(book, BEN)
+
+    book.do("reservation.put", reservation=chen.id, name="Chen", size=2, starts=at("21:30"))
+
+    assert chen.confirmed_at is None
+    assert "at 7:00 pm" in book.texts(BEN, "offer")[0].body
