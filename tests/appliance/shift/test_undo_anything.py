@@ -22,6 +22,8 @@ SERVERS = ["Ana", "Ben", "Chloe"]
 SPOKEN = {"party.resend", "party.correct", "standby.answer"}
 NEED_A_FEED_OR_A_WINNER = {"reservation.cancel_missing", "standby.entered"}
 CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered", "rejoined_at"}
+NOBODY_TO_ASK = {"Nobody on standby fits yet", "Everyone who fits has been asked"}
+"""An offer cannot be unsent, so an undo may leave the second where the first was."""
 
 
 def commands(evening, pick):
@@ -107,7 +109,11 @@ def state(evening, command):
     house = evening.house
     if command.startswith("standby."):  # Offers are texts, so these go back by a command.
         shown = evening.board().standby
-        return {each.id: each for each in (*shown.requests, *shown.slots)}
+        slots = [
+            slot.model_copy(update={"status": ""}) if slot.status in NOBODY_TO_ASK else slot
+            for slot in shown.slots
+        ]
+        return {each.id: each for each in (*shown.requests, *slots)}
     books = (
         "parties",
         "tables",
