@@ -10,7 +10,8 @@ _NUTS = (
     r"(?<!going )(?<!go )(?<!is )(?<!are )(?<!was )(?<!thats )(?<!us )(?<!me )(?<!its )"
     r"nut[sz](?! about)"
 )
-_WORDS = lexicon("safety", nuts=_NUTS)
+_DISH = r"(?:shell ?fish|sea ?food|fish|(?:pea)?nuts|sesame|dairy|crustaceans|oysters|lobster|crab)"
+_WORDS = lexicon("safety", nuts=_NUTS, dish=_DISH)
 _MEDICAL = lexicon("medical").values()
 _FOOD = re.compile(f"(?:{_WORDS['food'].pattern}|{_WORDS['rarer_food'].pattern})")
 _AVOIDED = re.compile(
@@ -63,6 +64,12 @@ def mentions_allergy(words: str) -> bool:
         words = _DENIED.sub("", words)
     said_outright = any(p.search(words) for p in (_WORDS["allergy"], _AVOIDED, _CANT_EAT))
     return said_outright or _a_food_matters(words) or _is_misspelt(words)
+
+
+def is_only_a_liking(words: str) -> bool:
+    """Any other word may be the "but" that turns it round, so none is allowed."""
+    clauses = filter(None, re.split(r"[.,;!] ?", words))
+    return all(map(_WORDS["only_a_liking"].fullmatch, clauses))
 
 
 def mentions_medical(words: str) -> bool:

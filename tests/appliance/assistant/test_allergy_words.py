@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from appliance.assistant.allergy_words import allergy_words
+from appliance.assistant.allergy_words import allergy_words, new_allergy_words
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,12 @@ from appliance.assistant.allergy_words import allergy_words
         "Ella no tiene alergias, pero él sí",
         "Allergies: no shellfish",
         "Allergies: none. Wife cannot eat prawns",
+        "Loves shellfish, but it doesn't love her",
+        "Loves shellfish. Not any more",
+        "Loves shellfish; wife does not",
+        "Likes dairy free",
+        "Loves shellfish, peanuts",
+        "Shellfish",
     ],
 )
 def test_an_allergy_is_kept_word_for_word(text):
@@ -33,10 +39,16 @@ def test_an_allergy_is_kept_word_for_word(text):
         *("Allergies: none\nOccasion: birthday", "Allergies?\nNo", "No allergies. Loves the fish"),
         *("nut-brown coat", "I'm wearing a peach top", "wine nut, regular", "no tiene alergias"),
         *("without allergies", "my wife is at the oyster bar"),
+        *("Loves shellfish", "Regular. She loves the shellfish!", "Likes peanuts and sesame"),
     ],
 )
 def test_other_words_are_no_allergy(text):
     assert allergy_words(text) == ""
+
+
+def test_a_liking_in_a_box_of_notes_counts_only_with_more_beside_it():
+    assert new_allergy_words("", "Loves shellfish") == []
+    assert "Loves shellfish" in new_allergy_words("", "Loves shellfish / but allergic")
 
 
 def test_a_long_note_is_cut_to_the_sentences_that_matter():
