@@ -50,9 +50,8 @@ def begin(turn: Turn, *, standby: bool = False) -> None:
     house, earlier, party = turn.house, turn.thread.draft, turn.party
     standby = standby or wants_standby(turn)
     still_talking = turn.answering is not None
-    turn.thread.draft = (
-        earlier if still_talking else Draft(bar_ok=earlier.bar_ok, name=earlier.name)
-    )
+    fresh = Draft(bar_ok=earlier.bar_ok, name=earlier.name, accessibility=earlier.accessibility)
+    turn.thread.draft = earlier if still_talking else fresh
     turn.thread.misses = 0
     turn.note(standby=standby)
     if standby:
@@ -100,7 +99,8 @@ def take_answer(turn: Turn) -> bool:
         return True if only_an_answer else _only_the_rest(turn)
     if not only_an_answer:
         return _only_the_rest(turn)
-    if meaning.size or meaning.size_difference or meaning.name or turn.wishes or meaning.unwell:
+    has_a_need = turn.wishes or meaning.unwell or meaning.access
+    if meaning.size or meaning.size_difference or meaning.name or has_a_need:
         collect(turn)  # It told us something else, which is no failure to answer.
     elif turn.answering is Question.BAR and thread.misses:
         turn.note(bar_ok=False)  # Not worth their place.
@@ -302,6 +302,7 @@ def _take_a_place(turn: Turn) -> None:
             "allergy": thread.allergy[:MAX_NOTE_CHARACTERS] or None,
             **{fact: getattr(draft, fact) for fact in ("name", "size", "mobile", "bar_ok")},
             "placement": draft.placement,
+            "accessibility": _access_needs(turn) or None,
         }
     )
     try:
@@ -330,6 +331,14 @@ def _take_a_place(turn: Turn) -> None:
             turn.say("consent_visit")  # A caller whose number we can see has heard no notice yet.
         if not thread.allergy and not turn.meaning.allergy:
             turn.ask(Question.ALLERGIES)
+
+
+def _access_needs(turn: Turn) -> str:
+    """What they said before they asked for a place, and what they have said since."""
+    inquiry, earlier = _inquiry(turn), turn.thread.draft.accessibility
+    since = inquiry.accessibility if inquiry else ""
+    needs = since if earlier in since else " / ".join(filter(None, (earlier, since)))
+    return needs[:MAX_NOTE_CHARACTERS]
 
 
 def _after_joining_by_text(turn: Turn, draft: Draft) -> None:

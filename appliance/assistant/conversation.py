@@ -73,6 +73,7 @@ def _act(turn: Turn) -> None:
         if act := _ACTS.get(intent):
             act(turn)
     tonight.note_wishes(turn)
+    escalation.pass_on_an_access_need(turn)
     collecting.keep_asking(turn)
 
 

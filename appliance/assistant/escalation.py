@@ -39,7 +39,8 @@ def escalate(turn: Turn) -> None:
             together = " / ".join(filter(None, (thread.allergy, " ".join(words.split()))))
             thread.allergy = together[:MAX_ALLERGY_CHARACTERS]
 
-    topic = "allergy" if meaning.allergy else "medical" if meaning.unwell else COMPLAINT
+    concerns = {"allergy": meaning.allergy, "medical": meaning.unwell, "access": meaning.access}
+    topic = next((name for name, is_raised in concerns.items() if is_raised), COMPLAINT)
     if not thread.flagged or ((is_news or topic == "medical") and not turn.left_to_staff):
         turn.acknowledgement = turn.words(f"escalated_{topic}")
     flag(house, thread)
@@ -98,6 +99,19 @@ def take_allergies(turn: Turn) -> bool:
             turn.ask(asked)  # After the answer to their question, ours still stands.
         return meaning.allergy
     return True
+
+
+def pass_on_an_access_need(turn: Turn) -> None:
+    """With no party to note it on, the host is shown it, and it is kept for when they join."""
+    party = turn.party or turn.house.parties.get(turn.thread.party)
+    is_noted = party and not party.ended_at and turn.wishes.keys() & {"accessibility", "notes"}
+    if not turn.meaning.access or is_noted:
+        return
+    if need := own_book.access_need(turn):
+        turn.note(accessibility=need)
+    if not turn.needs_a_person and Intent.ESCALATE not in turn.meaning:
+        show_to_the_host(turn.house, turn.thread, turn.body)
+        turn.say("wishes_noted")
 
 
 def say_it_was_passed_on(turn: Turn) -> None:

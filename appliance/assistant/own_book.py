@@ -63,7 +63,7 @@ def take_facts(turn: Turn) -> None:
         turn.note(window=(chosen, chosen))
     if meaning.day:
         turn.note(day_named=True)
-    if access := _access_need(turn):
+    if access := access_need(turn):
         turn.note(accessibility=access)
 
 
@@ -230,7 +230,7 @@ def _their_next(turn: Turn) -> Reservation | None:
     return max(ours, key=lambda each: each.told_at or each.starts, default=None)
 
 
-def _access_need(turn: Turn) -> str:
+def access_need(turn: Turn) -> str:
     # Imported late, so that a replay with no texts in it compiles none of the patterns.
     from appliance.assistant.understanding.wishes import read_wishes
 

@@ -174,7 +174,7 @@ def _talk(turn: Turn, *, keyed: bool) -> Then:
 def _what_next(turn: Turn, meaning: Meaning, *, is_joining: bool, keyed: bool) -> Then:
     """`meaning` is all that they said, where the turn now holds only what is left of it."""
     # An allergy or a wheelchair is noted without ending the join. The manager has been alerted.
-    goes_on = turn.meaning.unwell and (
+    goes_on = (turn.meaning.unwell or turn.meaning.access) and (
         turn.question or turn.party or is_joining or turn.thread.draft.made
     )
     if turn.needs_a_person or (Intent.ESCALATE in turn.meaning and not goes_on):

@@ -239,7 +239,7 @@ def read_their_wishes(turn: Turn) -> dict[str, object]:
     joins = Intent.JOIN in turn.meaning
     if Intent.LEAVE in turn.meaning or not (joins or (party and not party.ended_at)):
         return {}
-    return read_wishes(turn.own_words, party.accessibility if party else "")
+    return read_wishes(turn.own_words, *((party.accessibility, party.notes) if party else ()))
 
 
 def note_wishes(turn: Turn) -> None:
@@ -252,7 +252,8 @@ def note_wishes(turn: Turn) -> None:
     has_said_more = turn.sentences or turn.question or turn.meaning.intents == (Intent.JOIN,)
     if turn.wishes or not has_said_more:
         turn.say("wishes_noted")
-    may_pitch = not (has_said_more or turn.thread.flagged or Intent.ESCALATE in turn.meaning)
+    is_delicate = turn.thread.flagged or Intent.ESCALATE in turn.meaning or turn.meaning.access
+    may_pitch = not (has_said_more or is_delicate)
     if may_pitch and turn.house.site.ratings.enabled and not party.marketing and turn.texter:
         turn.say("marketing_offer")
 

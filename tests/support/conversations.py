@@ -60,7 +60,7 @@ NEWS = {
     ],
     "hours": ["hours"],
     "escalated": [
-        *("escalated_allergy", "escalated_medical", "escalated_complaint"),
+        *("escalated_allergy", "escalated_medical", "escalated_access", "escalated_complaint"),
         *("call_transfer", "call_take_message"),
     ],
     "stopped": ["stopped"],

@@ -2,7 +2,7 @@
 
 import re
 
-from appliance.assistant.understanding import keywords
+from appliance.assistant.understanding import access, keywords
 from appliance.assistant.understanding.classifier import masked
 from appliance.assistant.understanding.cues import cues_in
 from appliance.assistant.understanding.labels import Classify, Reading, has_a_cue, read_labels
@@ -35,9 +35,7 @@ def read_intents(
 ) -> tuple[tuple[Intent, ...], bool]:
     """The intents, the first being the main one, and whether a `leave` among them is sure."""
     labels, sure = _read(words, facts, asked, classify)
-    if facts.unwell:  # The classifier has seen few such words, and makes anything of them.
-        labels = [label for label in labels if has_a_cue(label, words)]
-        labels = [label for label in labels if label != "help"]
+    labels = _without_wild_guesses(labels, words, facts, classify)
     labels, sure = _coming_or_going(labels, words, sure=sure)
     if facts.name and not has_a_cue("escalate", words):
         labels = [label for label in labels if label != "escalate"] or ["other"]
@@ -55,7 +53,10 @@ def read_intents(
         labels.insert(0, "join")
     if keywords.opts_out(everything):
         labels.append("stop")
-    if facts.unwell or keywords.emoji_label(everything) == "escalate":
+    is_alarming = (
+        access.may_be_trouble(everything) or keywords.emoji_label(everything) == "escalate"
+    )
+    if facts.unwell or is_alarming:
         labels.insert(0, "escalate")
 
     if "change" in labels and listed:
@@ -76,6 +77,22 @@ def _read(words: str, facts: Meaning, asked: Asked | None, classify: Classify) -
     if re.search(r"[a-z]", words):
         return read_labels(words, classify)
     return Reading([keywords.emoji_label(words) or "other"], sure=True)
+
+
+def _without_wild_guesses(
+    labels: list[str], words: str, facts: Meaning, classify: Classify
+) -> list[str]:
+    """The classifier has seen few words of health, access or age, and makes anything of them."""
+    kept = labels
+    if facts.unwell or facts.access:
+        kept = [label for label in labels if has_a_cue(label, words) and label != "help"]
+    if facts.unwell or has_a_cue("escalate", words):
+        return kept
+    rest = access.without_plain_facts(words)
+    if rest != words:
+        labels = read_labels(rest, classify).labels if re.search(r"[a-z]", rest) else []
+        kept = [label for label in kept if label != "escalate"]
+    return [*kept, *(["escalate"] if "escalate" in labels else [])] or ["other"]
 
 
 def _only_gives_what_we_asked(words: str, facts: Meaning, asked: Asked | None) -> bool:

@@ -86,6 +86,8 @@ class Meaning:
     unwell: bool = False
     """An allergy or anything medical was mentioned."""
     allergy: bool = False
+    access: bool = False
+    """It tells of a wheelchair, a stroller or the like, and is not worded as a complaint."""
     no_allergies: bool = False
     language: Language | None = None
     placement: str | None = None

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.assistant.understanding import safety
+from appliance.assistant.understanding import access, safety
 from appliance.assistant.understanding.fingerprints import WordList
 from appliance.assistant.understanding.fingerprints import fingerprint as fingerprint
 from appliance.assistant.understanding.language import ENGLISH, SPANISH
@@ -225,7 +225,8 @@ def _could_be_a_name(word: str) -> bool:
         return "-" in word and _about(word, shouted=False).known
     if word.endswith(("'s", "'d", "'ll", "'re", "n't")) or word == "y'all":
         return False
-    return _about(word, shouted=False).known or not safety.is_about_health(first)
+    is_a_concern = safety.is_about_health(first) or access.mentions_a_need(first)
+    return _about(word, shouted=False).known or not is_a_concern
 
 
 def _about(word: str, *, shouted: bool) -> _Word:

@@ -93,13 +93,13 @@ def _is_their_own(before: str) -> bool:
     if _HOW.fullmatch(before):
         return False
     # Imported late: the quotation is also taken out of texts that are never read for safety.
+    from appliance.assistant.understanding.access import mentions_a_need
     from appliance.assistant.understanding.safety import mentions_allergy, mentions_medical
 
     words = plain(before)
     long = len(before.split()) > MAX_WORDS_OF_A_REACTION
-    return (
-        long or mentions_allergy(words) or mentions_medical(words) or bool(_THEIR_OWN.search(words))
-    )
+    matters = mentions_allergy(words) or mentions_medical(words) or mentions_a_need(words)
+    return long or matters or bool(_THEIR_OWN.search(words))
 
 
 def _emoji(how: str) -> str:

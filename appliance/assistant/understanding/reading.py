@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from appliance.assistant.understanding import (
+    access,
     classifier,
     cues,
     keywords,
@@ -16,6 +17,7 @@ from appliance.assistant.understanding import (
 )
 from appliance.assistant.understanding.comings_and_goings import without_comings_and_goings
 from appliance.assistant.understanding.intents import Classify, read_intents
+from appliance.assistant.understanding.labels import has_a_cue
 from appliance.assistant.understanding.language import read_language
 from appliance.assistant.understanding.meaning import Asked, Intent, Meaning, Topic
 from appliance.assistant.understanding.names import Name, find_name, only_a_name
@@ -99,12 +101,14 @@ def understand(
     )
     allergy |= after_an_allergy and says("adds_to_an_allergy", words)
     allergy |= asked is Asked.ALLERGIES and says("gives_an_allergen", words)
-    unwell = allergy or safety.mentions_medical(everything)
+    unwell = allergy or safety.mentions_medical(access.without_plain_facts(everything))
+    has_a_need = access.is_about_access(everything)
     facts = replace(
-        _facts(name, words, asked, unwell=unwell, listed=listed),
+        _facts(name, words, asked, singles_out=unwell or has_a_need, listed=listed),
         day=when.read_day(words, today, month_first=month_first) if today else None,
         allergy=allergy,
         unwell=unwell,
+        access=has_a_need and not (has_a_cue("escalate", words) or says("complains", words)),
         days=when.read_days(words, today, month_first=month_first) if today else (),
         no_allergies=not allergy and safety.denies_allergies(words),
         own_words=own_words,
@@ -140,10 +144,10 @@ def _size(countable: str, *, asked: bool, listed: bool) -> int | None:
 
 
 def _facts(
-    name: Name | None, words: str, asked: Asked | None, *, unwell: bool, listed: bool
+    name: Name | None, words: str, asked: Asked | None, *, singles_out: bool, listed: bool
 ) -> Meaning:
     countable = when.without_times(words)
-    if unwell:
+    if singles_out:
         countable = _THE_ONE_AFFECTED.sub("", countable)
     size = _size(countable, asked=asked is Asked.SIZE, listed=listed)
     if asked in (Asked.DAY, Asked.TIME) and not _A_HEADCOUNT.search(words):

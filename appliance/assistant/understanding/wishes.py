@@ -2,6 +2,7 @@
 
 import re
 
+from appliance.assistant.understanding.access import mentions_a_need, mentions_a_stroller
 from appliance.assistant.understanding.keywords import without_quotation
 from appliance.assistant.understanding.plain import any_of, plain
 from broker.messages.vocabulary import Seating
@@ -27,17 +28,12 @@ _OCCASIONS = {
     "Engagement": "engagement, engaged, proposing, compromiso",
     "Celebration": "celebrating, celebration, celebrando, celebramos",
 }
-_ACCESS = any_of("""
-    wheel ?chair, (?:a|her|his|my) (?:walker|cane), crutches, mobility, step[ -]free, no stairs
-    (?:cant|trouble|difficulty) (?:do |climb |manage |with )?(?:stairs|steps), (?:service|guide) dog
-    hard of hearing, deaf, blind(?! date), accessible, silla de ruedas, muletas, andador
-""")
 _HIGH_CHAIRS = re.compile(r"(?:\b(\d\d?) )?(?:high ?chairs?|sillas? altas?|tronas?)\b")
 _UNWANTED = r"\b(?:no|not|dont|cancel|remove|forget|never mind|without|last|sin|ruined)\b[^,.;!]*$"
 
 
-def read_wishes(text: str, access_so_far: str = "") -> dict[str, object]:
-    """By the party's field names. Access needs are added word for word."""
+def read_wishes(text: str, access_so_far: str = "", notes_so_far: str = "") -> dict[str, object]:
+    """By the party's field names. Access needs and strollers are added word for word."""
     text = " ".join(without_quotation(text).split())
     words = plain(text)
     wishes: dict[str, object] = {}
@@ -49,10 +45,17 @@ def read_wishes(text: str, access_so_far: str = "") -> dict[str, object]:
         wishes["occasion"] = occasion[0]
     if chairs := _wanted(_HIGH_CHAIRS.pattern, words):
         wishes["high_chairs"] = min(int(chairs[1] or 1), MAX_HIGH_CHAIRS)
-    if re.search(_ACCESS, words) and text not in access_so_far:
-        together = " / ".join(filter(None, (access_so_far, text)))
-        wishes["accessibility"] = together[:MAX_NOTE_CHARACTERS]
+    if mentions_a_need(words):
+        wishes |= _added("accessibility", access_so_far, text)
+    elif mentions_a_stroller(words):  # As an access need, it would rule out most tables.
+        wishes |= _added("notes", notes_so_far, text)
     return wishes
+
+
+def _added(box: str, so_far: str, text: str) -> dict[str, object]:
+    if text in so_far or len(so_far) >= MAX_NOTE_CHARACTERS:
+        return {}
+    return {box: " / ".join(filter(None, (so_far, text)))[:MAX_NOTE_CHARACTERS]}
 
 
 def _wanted(pattern: str, words: str) -> re.Match[str] | None:
