@@ -7,7 +7,12 @@ from broker.messages.traits import STAND, Traits
 from broker.messages.vocabulary import Role
 
 MORE = "… [more]"
-_BREAK = r"[,;.!\n]| / "
+_BREAK = r"[,;.!\n]"
+_ADDS_TO_A_LIST = re.compile(r"\S*|(?:tree|pine|brazil) nuts?|.*\b(?:al+erg|severe|epi|anaph).*")
+_TAKES_FROM_A_LIST = re.compile(
+    r"n['’]t\b|\b(?:no|not|nope|none|never|dont|doesnt|isnt|fine|ok|okay|safe|can|but|except|only"
+    r"|out\w+|tolerate\w*|eats?|likes?|loves?|was|used|bien|puede|come|pero|salvo|excepto|solo)\b"
+)
 
 
 def shorten(note: str, characters: int) -> str:
@@ -15,10 +20,25 @@ def shorten(note: str, characters: int) -> str:
 
 
 def mentions(note: str, words: str) -> bool:
-    """As a whole item of the note: "Nuts." covers "nuts", but "pine nuts" does not."""
+    """As a whole item of a plain list: "Egg, nuts." covers "nuts".
+
+    "Pine nuts" does not, and nor does "fine with egg, nuts". In doubt the answer is no, which at
+    worst writes an allergy twice.
+    """
     item = r"\s+".join(map(re.escape, words.strip().rstrip(",;.!").casefold().split()))
-    whole = rf"(^|{_BREAK})\s*{item}\s*($|{_BREAK})"
-    return not item or re.search(whole, note.casefold()) is not None
+    if not item:
+        return True
+    note, edge = note.casefold(), rf"{_BREAK}| / "
+    for found in re.finditer(rf"(?:^|(?<={_BREAK})|(?<= / ))\s*{item}(?=\s*(?:$|{edge}))", note):
+        # What stands beyond a " / " was written at another time.
+        before, after = note[: found.start()].split(" / ")[-1], note[found.end() :].split(" / ")[0]
+        if all(map(_is_another_allergy, re.split(_BREAK, f"{before},{after}"))):
+            return True
+    return False
+
+
+def _is_another_allergy(item: str) -> bool:
+    return bool(_ADDS_TO_A_LIST.fullmatch(item.strip())) and not _TAKES_FROM_A_LIST.search(item)
 
 
 def left_out(allergy: str, note: str) -> str:

@@ -159,7 +159,9 @@ def test_a_mistaken_not_tonight_is_undone_and_the_kitchen_told_again(evening):
 
 @pytest.mark.parametrize(
     ("remembered", "tonight"),
-    [("fish", "shellfish"), ("nuts", "pine nuts"), ("fish", "fish sauce"), ("nuts", "not nuts")],
+    [("fish", "shellfish"), ("nuts", "pine nuts"), ("fish", "fish sauce"), ("nuts", "not nuts")]
+    + [("nuts", note) for note in ("fine with egg, nuts", "nuts, egg are fine", "nuts. outgrown")]
+    + [("nuts", "ok: egg; nuts"), ("nuts", "handles egg, nuts"), ("soja", "puede comer pan, soja")],
 )
 def test_an_allergy_is_not_lost_inside_another(evening, remembered, tonight):
     evening.sit("Ortega", 2, "1", mobile=GUEST, allergy=remembered)
@@ -169,13 +171,18 @@ def test_an_allergy_is_not_lost_inside_another(evening, remembered, tonight):
     come_again(evening, tables=["2"], allergy=tonight)
 
     assert evening.party("again").allergy == f"{tonight} / {remembered}"
-    assert f"/ {remembered}" in evening.happened("ticket.queued", party="again")[-1].text.lower()
+    assert evening.alerts("confirm_allergy")
+    ticket = evening.happened("ticket.queued", party="again")[-1].text
+    assert f"/ {remembered}" in " ".join(ticket.lower().split())
     assert together(tonight, remembered) == f"{tonight} / {remembered}"
     assert together(remembered, tonight) == f"{remembered} / {tonight}"
 
 
-def test_an_allergy_that_a_note_already_lists_is_not_repeated():
-    assert together("egg, nuts / fish", "nuts") == "egg, nuts / fish"
+@pytest.mark.parametrize(
+    "note", ["egg, nuts / fish", "Nuts. Carries an EpiPen", "fine with egg / nuts / not fish"]
+)
+def test_an_allergy_that_a_note_already_lists_is_not_repeated(note):
+    assert together(note, "nuts") == note
 
 
 def have_remembered(evening, allergy):
