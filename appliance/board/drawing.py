@@ -79,6 +79,7 @@ class Drawings:
         next_up: str | None,
         booking: ReservationView | None,
         kept: bool = False,
+        saved: bool = False,
     ) -> TableView:
         site, table = house.site, house.tables[name]
         party = house.parties.get(table.party)
@@ -110,10 +111,10 @@ class Drawings:
                 "guests": guests if seated_at else 0,
                 "frees_at": frees,
             }
-            return described_table(TableView.model_validate(fields), seated_at, closed)
+            return described_table(TableView.model_validate(fields), seated_at, closed, saved)
 
         inputs = (tuple(vars(table).values()), next_up, booking, seated_at, closed, server, course)
-        return self.view(("table", name), (inputs, guests, kept, frees), draw)
+        return self.view(("table", name), (inputs, guests, kept, saved, frees), draw)
 
     def _turn(self, house: House, size: int) -> timedelta:
         if size not in self._turns:

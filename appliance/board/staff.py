@@ -13,7 +13,7 @@ from appliance.board.drawing import party_view as party_view
 from appliance.board.fitting import fitted
 from appliance.board.rows import Surroundings, Withheld
 from appliance.board.servers import section_server, server_views
-from appliance.board.tiles import described_booking
+from appliance.board.tiles import KEPT, described_booking
 from appliance.floor.fit import layout_of, needs_of
 from appliance.floor.occupancy import booking_holding
 from appliance.house import LONG_AGO, House
@@ -190,7 +190,9 @@ def staff_news(
             if party.stage is Stage.SEATED or party.stage in FINISHED
         ),
         tables=tuple(
-            drawings.table(house, view.name, view.next_up, view.reservation, view.kept)
+            drawings.table(
+                house, view.name, view.next_up, view.reservation, view.kept, view.word == KEPT
+            )
             for view in board.tables
             if view.name in tables and view.name in house.tables
         ),
@@ -249,8 +251,11 @@ def _table_views(
         if each.booking.id in by_id and name not in lent and not booking_holding(house, name)
     }
     booked = next_reservation | kept_for
+    saved = counsel.saved_for_the_list
     return tuple(
-        drawings.table(house, name, next_up.get(name), booked.get(name), name in kept_for)
+        drawings.table(
+            house, name, next_up.get(name), booked.get(name), name in kept_for, name in saved
+        )
         for name in house.site.table
     )
 

@@ -8,6 +8,7 @@ from broker.messages.reservations import ReservationView
 from broker.messages.vocabulary import Badge, Course, Step, TableState
 from broker.notation import Tone
 
+KEPT = "Kept"
 _MOVING = (Step.MOVE, Step.JOIN)
 _COURSES = tuple(map(Step, Course))
 _STATES = {
@@ -32,13 +33,16 @@ _BOOKINGS: dict[str, tuple[str, Tone, tuple[Step, ...]]] = {
 }
 
 
-def described_table(table: TableView, seated_at: datetime | None, closed: bool) -> TableView:
+def described_table(
+    table: TableView, seated_at: datetime | None, closed: bool, saved: bool = False
+) -> TableView:
+    """`saved` is for a party on the list, which waits for the kitchen or for a second table."""
     word, tone, steps = _STATES[table.state]
     if table.state is TableState.SEATED and seated_at:
         to_come = _COURSES[_COURSES.index(Step(table.course)) + 1 :] if table.course else _COURSES
         steps = (steps[0], *to_come, *steps[1:])
-    if table.kept:
-        word, tone = "Kept", Tone.WARN
+    if table.kept or (saved and table.state is TableState.FREE):
+        word, tone = KEPT, Tone.WARN
     if closed and table.state is TableState.FREE:
         word, tone = "Closed", Tone.QUIET
     return table.model_copy(

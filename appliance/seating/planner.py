@@ -9,7 +9,7 @@ Tables are handed out in order of claim, and each claim sees only what the earli
 5. everyone else: broken quotes first, then the order of the list.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ class Counsel(NamedTuple):
     kept: list[Kept]
     saved_for: dict[str, str]
     """The free tables that nobody on the list should have yet, and the name that each waits for."""
+    saved_for_the_list: frozenset[str] = frozenset()
+    """Those whose party is here, and waits for the kitchen or for more seats."""
 
 
 def plan(room: Room, settings: SeatingSettings) -> Counsel:
@@ -49,7 +51,8 @@ def plan(room: Room, settings: SeatingSettings) -> Counsel:
         return Counsel([], [], {})
     planner = _Planner(room, settings)
     moves = planner.moves()
-    return Counsel(moves, planner.kept(moves), planner.saved_for(moves))
+    saved = planner.saved_for(moves)
+    return Counsel(moves, planner.kept(moves), saved, planner.for_the_list(moves, saved))
 
 
 def advise(room: Room, settings: SeatingSettings) -> list[Move]:
@@ -101,6 +104,10 @@ class _Planner:
             given_now = move.party and move.seat_at <= self._room.now
             saved |= dict.fromkeys(move.tables, "" if given_now else move.name)
         return {name: who for name, who in saved.items() if who and name in self._room.free}
+
+    def for_the_list(self, moves: list[Move], saved: Iterable[str]) -> frozenset[str]:
+        advised = (name for move in moves if move.party for name in move.tables)
+        return frozenset(saved) & {*self._for_larger, *advised}
 
     def _honour_reservations(self) -> None:
         room = self._room

@@ -97,12 +97,18 @@ def test_a_row_says_that_half_a_pair_waits_for_a_large_party(evening, full_house
     evening.do("table.paid", table="12")
     evening.release("11")
     assert "11 kept for Chen" in words_of(host.row("Ortega"))
+    assert shelf(host) == {"12": "~10 min"}
 
 
 def test_a_large_party_says_that_its_table_waits_for_the_kitchen(evening, host):
     evening.sit("Sato", 7, "11", "12")
     evening.join("Chen", 6, quote_minutes=20)
     assert "31 at 7:20, for the kitchen" in words_of(host.row("Chen"))
+    assert shelf(host) == {"1": "Free", "21": "Free", "2": "Free"}
+    assert evening.board().tables[-1].word == "Kept"
+
+    evening.wait(minutes=20)
+    assert shelf(host)["31"] == "Free"
 
 
 def test_a_wait_beside_an_advised_table_says_that_they_can_sit_now(evening):
