@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import cache, partial
 
+from appliance.floor.fit import layout_of
+from appliance.floor.layout import Layout, Needs
 from appliance.floor.model import Table
-from appliance.floor.tables import is_occupied
+from appliance.floor.tables import is_occupied, open_tables
 from appliance.house import House
 from appliance.quoting.learning.courses import Left
 from appliance.quoting.model import LEARNED, Learned
 from appliance.reservations.book import expected, now_due
 from appliance.reservations.model import Reservation
 from appliance.waitlist.model import Party
+from broker.messages.base import MAX_PARTY_SIZE
 from broker.messages.vocabulary import TableState
 
 FREE_AFTER = {TableState.PAID: timedelta(minutes=10), TableState.CLEARING: timedelta(minutes=3)}
@@ -81,6 +85,49 @@ def booking_holding(house: House, name: str) -> Reservation | None:
     """The booking that is due at this table, for which it shows as held while it is free."""
     due = (each for each in now_due(house) if name in each.sits_at)
     return min(due, key=lambda each: each.starts, default=None)
+
+
+def free_for_walk_ins(house: House) -> set[str]:
+    """The free tables, less those that bookings need before a party of their size would leave.
+
+    It counts tables and favours none, so the advice may keep another of the same size.
+    """
+    tables = [house.tables[spec.name] for spec in open_tables(house)]
+    free = {table.id for table in tables if table.state is TableState.FREE}
+    bookings = booked_until(house, house.now + turn_time(house, MAX_PARTY_SIZE)) if free else []
+    if not bookings:
+        return free
+    layout, due = layout_of(house), {each.id for each in now_due(house)}
+    turn = cache(partial(turn_time, house))
+    turning = {
+        table.id: frees_at(house, table, turn(party.size if party else 1))
+        for table, party in ((each, house.parties.get(each.party)) for each in tables)
+        if is_occupied(table)
+    }
+    unclaimed = free | turning.keys()
+    for booking in sorted(bookings, key=lambda each: (not each.sits_at, each.starts)):
+        late = {name for name, at in turning.items() if booking.id in due or at > booking.starts}
+        taken = _tables_for(booking, layout, unclaimed, late, free)
+        unclaimed -= taken
+        for name in taken:
+            if overstays(house.now + turn(house.site.table[name].seats), booking.starts):
+                free.discard(name)
+    return free
+
+
+def _tables_for(
+    booking: Reservation, layout: Layout, among: set[str], late: set[str], free: set[str]
+) -> frozenset[str]:
+    """Its own if they are ready in time, or else the fewest free ones that will do."""
+    own = frozenset(booking.sits_at)
+    if own and own <= among - late:
+        return own
+    needs = Needs(booking.size, accessible=bool(booking.accessibility))
+    options = (option for option in layout.options(needs) if option.names <= among)
+    best = min(
+        options, key=lambda o: (bool(o.names & late), len(o.names & free), o.seats), default=None
+    )
+    return own | (best.names if best else frozenset())
 
 
 def booked_until(house: House, until: datetime) -> list[Reservation]:

@@ -42,6 +42,36 @@ def test_by_formula_third_in_line_for_nine_four_tops_is_35():
     assert [told(evening, name).quote_minutes for name in "ABC"] == [15, 25, 35]
 
 
+@pytest.mark.parametrize(
+    ("due_in", "named", "word", "minutes"),
+    [
+        (10, ["2"], "Held", 35),
+        (10, [], "Kept", 35),
+        (45, ["2"], "Kept", 35),
+        (45, [], "Kept", 35),
+        (120, [], "Free", 0),
+    ],
+)
+def test_by_formula_a_table_kept_for_a_booking_is_not_free(due_in, named, word, minutes):
+    evening = fill(room(3, quote=FORMULA), 2)
+    starts = (evening.house.now + timedelta(minutes=due_in)).isoformat()
+    evening.do("reservation.put", reservation="r", name="Chen", size=4, starts=starts, tables=named)
+
+    board = evening.board()
+
+    assert (board.tables[2].word, board.waits[1].minutes) == (word, minutes)
+    assert told(evening).quote_minutes == minutes
+
+
+def test_by_formula_a_booking_that_can_have_a_turning_table_leaves_the_free_one():
+    evening = fill(room(3, quote=FORMULA), 2)
+    evening.wait(minutes=70)
+    starts = (evening.house.now + timedelta(minutes=45)).isoformat()
+    evening.do("reservation.put", reservation="r", name="Chen", size=4, starts=starts)
+
+    assert (evening.board().tables[2].word, told(evening).quote_minutes) == ("Free", 0)
+
+
 def test_a_free_table_is_quoted_as_no_wait():
     joined = told(fill(room(9), 8))
 
