@@ -75,7 +75,9 @@ def test_a_guest_with_no_phone_gets_to_a_table_with_no_internet(
         tablet.get_by_role("button", name="Add us to the list").tap()
         expect(tablet.locator("main")).to_contain_text("pick up a pager")
         passes(tablet)
-        tablet.clock.run_for(10_000)
+        tablet.clock.run_for(21_000)
+        expect(tablet.get_by_role("button", name="I need more time")).to_be_visible()
+        tablet.clock.run_for(9_000)
         assert "Maria" not in tablet.content() and tablet.evaluate("history.length") == visited
 
         tablet.get_by_role("link", name="Join the waitlist").tap()

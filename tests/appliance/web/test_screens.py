@@ -225,6 +225,15 @@ def test_a_check_in_stays_off_the_lobby_screen_until_the_host_has_seen_it(
     assert "Li C." in lobby.read("/lobby/now")
 
 
+def test_a_guest_has_over_twenty_seconds_to_read_an_answer(restaurant, tablet):
+    thanks = send(tablet, JOIN, name="Ortega").text
+    restaurant.do("shift.set", paused=True)
+    refusal = send(tablet, JOIN, name="Late").text
+
+    assert "Ortega" in thanks and "Please see our host" in refusal
+    assert 'data-seconds="30"' in thanks and 'data-seconds="30"' in refusal
+
+
 def test_a_mistake_is_marked_and_the_rest_is_kept(restaurant, tablet):
     mistakes = [("name", " "), ("name", "x.example"), ("size", "0"), ("mobile", "12")]
     for box, typed in (*mistakes, ("allergy", "a" * 201)):
