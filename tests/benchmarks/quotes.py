@@ -49,6 +49,7 @@ HOUSES = {
 
 @dataclass
 class Visit:
+    party: str
     joined_at: datetime
     quotes: dict = field(default_factory=dict)
     wait: float | None = None
@@ -124,7 +125,7 @@ def play_night(replay, evening, scored=True, compared=True):
                     party = replay.house.parties[event.party]
                     said = other_quotes(replay.house, party, last_wait, truth) if compared else {}
                     said["forecast"] = quotes.Quote(event.quote_minutes, event.estimate_minutes)
-                    visits[event.party] = Visit(event.at, said)
+                    visits[event.party] = Visit(event.party, event.at, said)
             elif event.type == "party.moved" and event.was == "waiting" and event.party in visits:
                 visit = visits[event.party]
                 visit.wait = (event.at - visit.joined_at) / timedelta(minutes=1)

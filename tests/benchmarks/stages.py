@@ -55,6 +55,13 @@ def errors(replay, evening):
     return [abs(v.wait - v.quotes["forecast"].estimate) for v in visits if not v.gave_up]
 
 
+def ratio_of(totals, others):
+    """Of two errors summed by night, and its standard error."""
+    ratio = sum(totals) / sum(others)
+    scatter = stdev(own - ratio * other for own, other in zip(totals, others, strict=True))
+    return ratio, scatter / fmean(others) / len(totals) ** 0.5
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2001)
@@ -73,9 +80,7 @@ def main():
         by_night = [errors(replay, watched(day, args.seed)) for day in days[LEARNING_NIGHTS:]]
         totals, parties = list(map(sum, by_night)), sum(map(len, by_night))
         without = without or totals
-        ratio = sum(totals) / sum(without)
-        scatter = stdev(own - ratio * plain for own, plain in zip(totals, without, strict=True))
-        doubt = scatter / fmean(without) / len(totals) ** 0.5
+        ratio, doubt = ratio_of(totals, without)
         print(
             f"{way:14}{sum(totals) / parties:5.2f} min over {parties} parties: "
             f"{ratio:.2f} of the error without (standard error {doubt:.2f}); "
