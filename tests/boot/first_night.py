@@ -3,6 +3,7 @@
 `make boot-test` runs this. Its name keeps it out of `make test`.
 """
 
+import re
 import socket
 import ssl
 from contextlib import ExitStack
@@ -12,9 +13,10 @@ import pytest
 
 from provisioning.demo.printer.cables import NetworkCable
 from provisioning.demo.printer.machine import ReceiptPrinter
-from tests.boot import usb_stick
+from tests.boot import devices, usb_stick
 from tests.boot.machine import Machine, eventually
-from tests.boot.stand import Stand, fill, submit
+from tests.boot.stand import CHECKOUT, Stand, fill, submit
+from tests.support.t74 import T74
 
 pytestmark = pytest.mark.timeout(3600)
 
@@ -60,6 +62,16 @@ def phone(managers_browser, stand):
     yield managers_browser
     managers_browser.screenshot(path=stand.machine.folder / "phone.png")
     managers_browser.goto("about:blank")
+
+
+def is_running(stand, service):
+    return stand.services()[f"hoststand-{service}.service"]["ActiveState"] == "active"
+
+
+def print_the_memory(stand):
+    memory = stand.pss_mb()
+    print("\nPSS in MB:", *(f"  {mb:4.0f}  {name}" for name, mb in memory.items()), sep="\n")
+    print(f"  {sum(memory.values()):4.0f}  in all")
 
 
 def health(phone):
@@ -144,7 +156,7 @@ def test_the_phone_has_root_pair_a_button_and_keep_twilios_secret(stand, phone):
     assert password in stand.machine.run("cat /etc/hoststand/credentials/button-patio.toml")
     assert token in stand.machine.run("cat /etc/hoststand/credentials/cloudlink.toml")
     stand.wait_until_running()
-    assert stand.services()["hoststand-cloudlink.service"]["ActiveState"] == "active"
+    assert is_running(stand, "cloudlink")
     journal = stand.machine.run("journalctl --no-pager")
     assert token not in journal and password not in journal
 
@@ -191,7 +203,7 @@ def test_a_phone_with_the_stands_authority_trusts_it(stand):
 def stick(tmp_path_factory):
     """`port` holds it in the machine that it is plugged into, and closing that pulls it out."""
     image = usb_stick.new_stick(tmp_path_factory.mktemp("stick") / "stick.raw")
-    return SimpleNamespace(image=image, port=ExitStack(), code=None, pairing=None)
+    return SimpleNamespace(image=image, port=ExitStack(), code=None)
 
 
 @pytest.mark.spare
@@ -212,9 +224,56 @@ def test_doctor_finds_nothing_else_wrong(stand):
     failed = [name for name, passed in checks.items() if not passed]
     assert [name for name in failed if not name.startswith(CANNOT_PASS_HERE)] == []
     assert checks["Touch"] and checks["Service printer"]
-    memory = stand.pss_mb()
-    print("\nPSS in MB:", *(f"  {mb:4.0f}  {name}" for name, mb in memory.items()), sep="\n")
-    print(f"  {sum(memory.values()):4.0f}  in all")
+    print_the_memory(stand)
+
+
+def test_naming_a_button_starts_the_bridge_and_a_press_reaches_the_floor(stand, phone):
+    assert not is_running(stand, "bridge")
+    phone.goto("/settings/buttons")
+    button = phone.locator("details", has_text="Add a wireless button")
+    button.locator("summary").click()
+    button.locator("[name=name]").fill("patio")
+    button.locator("[name=table]").select_option(index=1)
+    button.locator("label", has=phone.locator("[name=stage]")).click()
+    submit(phone, "Add", within=button)
+    phone.goto("about:blank")
+    eventually(lambda: is_running(stand, "bridge"), "the bridge to start", 300)
+    moved_on = phone.locator("svg .state, small.toned", has_text=re.compile("Ordered|Mains"))
+    phone.goto("/floor")
+    assert not moved_on.count()
+
+    def pressed():
+        """A press that comes before the bridge has subscribed is lost."""
+        devices.press_a_zigbee_button(stand, "patio")
+        phone.goto("/floor")
+        return moved_on.count()
+
+    eventually(pressed, "the meal to move on", 300)
+
+
+@pytest.fixture(scope="module")
+def patio_screen(stand):
+    return devices.pair_a_screen(stand)
+
+
+def test_setting_up_pagers_starts_their_service_and_a_page_goes_by_usb(stand, phone, patio_screen):
+    assert not is_running(stand, "transmitter")
+    with NetworkCable(T74()) as cable, stand.machine.usb_serial(cable.port):
+        phone.goto("/settings/pagers")
+        phone.locator("[name=connection]").select_option("serial")
+        fill(phone, device="/dev/ttyUSB1")
+        submit(phone, "Save")
+        phone.goto("about:blank")
+        heard = cable.printer.commands
+        eventually(lambda: "STAT" in heard, "the service to look for its transmitter", 300)
+        print_the_memory(stand)
+
+        ready = {"type": "party.ready", "party": "Lee"}
+        devices.send(patio_screen, stand, devices.join("Lee", pager=12), ready)
+
+        eventually(lambda: "CPG,12,0,3,02" in heard, "the page", 300)
+    handed_back = {"type": "party.pager", "party": "Lee"}
+    devices.send(patio_screen, stand, handed_back, {"type": "party.remove", "party": "Lee"})
 
 
 def test_a_panel_that_is_unplugged_and_put_back_still_answers(stand):
@@ -255,10 +314,25 @@ def test_under_x11_a_touch_arrives_once(stand):
     type_a_name(stand.screen)
 
 
+def test_the_group_servers_unit_serves_and_keeps_its_database(stand):
+    """On SQLite, and on the stand's machine only because that is booted already."""
+    stand.machine.run(
+        "echo HOSTSTAND_GROUP_ADDRESS=https://group.example.com > /etc/hoststand-group.env; "
+        f"cp {CHECKOUT}/systemd/hoststand-group@.service /run/systemd/system/; "
+        "systemctl daemon-reload; systemctl start hoststand-group@8800"
+    )
+    fetch = (
+        "import urllib.request as web; print(web.urlopen('http://127.0.0.1:8800/health').read())"
+    )
+
+    assert stand.machine.run(f'python3 -c "{fetch}"').strip() == "b'ok'"
+    stand.machine.run("systemctl stop hoststand-group@8800")
+    assert "group.db" in stand.machine.run("ls /var/lib/hoststand-group/").split()
+
+
 @pytest.mark.spare
-def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick):
-    stick.pairing = usb_stick.pair_a_screen(stand)
-    usb_stick.add_a_party(stick.pairing, stand, "Okafor")
+def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick, patio_screen):
+    devices.send(patio_screen, stand, devices.join("Okafor"))
 
     usb_stick.wait_for_a_copy(stand)
 
@@ -268,7 +342,7 @@ def test_the_stick_keeps_up_by_itself_until_the_pi_dies(stand, stick):
 
 @pytest.mark.spare
 def test_a_spare_takes_over_for_the_old_stands_screens_and_phones(
-    card, stick, phone, tmp_path_factory
+    card, stick, phone, patio_screen, tmp_path_factory
 ):
     with Machine(card, tmp_path_factory.mktemp("spare")) as machine:
         machine.switch_on()
@@ -282,7 +356,7 @@ def test_a_spare_takes_over_for_the_old_stands_screens_and_phones(
 
                 spare.wait_until_running()
                 spare.screen.wait_for("Okafor")
-                usb_stick.add_a_party(stick.pairing, spare, "Sato")
+                devices.send(patio_screen, spare, devices.join("Sato"))
                 spare.screen.wait_for("Sato")
                 phone.goto(f"https://127.0.0.1:{machine.https_port}/list/seated")
                 phone.get_by_text("Diaz").first.wait_for()

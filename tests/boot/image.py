@@ -51,7 +51,7 @@ FILES = {
     # Only these feed a watchdog. Given one, Mosquitto and stunnel would be killed by it.
     **{
         f"etc/systemd/system/hoststand-{name}.service.d/slow.conf": "[Service]\nWatchdogSec=600\n"
-        for name in ("hub", "web", "kiosk", "printer", "cloudlink", "bridge")
+        for name in ("hub", "web", "kiosk", "printer", "cloudlink", "bridge", "transmitter")
     },
     "etc/sudoers.d/patient": "Defaults env_keep += SYSTEMD_BUS_TIMEOUT\n",
     # As Raspberry Pi OS has it.

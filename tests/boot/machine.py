@@ -130,6 +130,16 @@ class Machine:
         eventually(lambda: not self._has_a_stick(), "the stick to go")
         self._monitor.ask("blockdev-del", **{"node-name": "stick"})
 
+    @contextmanager
+    def usb_serial(self, port):
+        """Plug in a second serial adapter, which leads to whatever listens on this port."""
+        address = {"type": "inet", "data": {"host": "127.0.0.1", "port": str(port)}}
+        line = {"type": "socket", "data": {"addr": address, "server": False}}
+        self._monitor.ask("chardev-add", id="line", backend=line)
+        self._monitor.ask("device_add", driver="usb-serial", id="adapter", chardev="line")
+        yield
+        self._monitor.ask("device_del", id="adapter")
+
     def _has_a_stick(self):
         return self.attempt("ls /dev/disk/by-id/usb-*")[0] == 0
 

@@ -8,22 +8,6 @@ from tests.boot.reading import USUAL_SIZES_DP, places_of
 from tests.boot.screen import PIPE
 from tests.boot.stand import PIN
 
-# A device as the old stand paired it. It trusts that stand's authority alone.
-_DEVICE = """
-import json, sys, tempfile, tomllib
-from broker.client import Client
-from broker.login import Login
-from broker.messages.parsing import parse_command
-paired, command = tomllib.loads(sys.stdin.read()), parse_command(json.loads(sys.argv[1]))
-with tempfile.NamedTemporaryFile("w") as authority:
-    print(paired["authority"]["certificate"], file=authority, flush=True)
-    login = Login(**paired["broker"] | {"host": "localhost", "ca_file": authority.name})
-    with Client(login) as client:
-        assert client.wait_for_hub(300), client.problem
-        answer = client.ask(command, 120)
-assert answer.ok, answer.reason
-"""
-
 
 def new_stick(path):
     with path.open("wb") as file:
@@ -47,20 +31,6 @@ def confirm_the_stick(stand, slips):
     (slip,) = eventually(lambda: [s for s in slips() if "recovery code" in s], "the code's slip")
     stand.screen.tap("I have it", then="Floor")
     return re.sub(r"\D", "", re.split(r"-{10,}", slip)[1])
-
-
-def pair_a_screen(stand):
-    stand.machine.run("cd /root; hoststand pair patio --as kiosk")
-    return stand.machine.run("cat /etc/hoststand/credentials/kiosk-patio.toml")
-
-
-def add_a_party(pairing_file, stand, name):
-    command = {"type": "party.join", "party": name, "name": name, "size": 2}
-    stand.machine.run(
-        f"cat > /run/device.py <<'END'{_DEVICE}END\n"
-        f"/opt/hoststand/bin/python3 /run/device.py '{json.dumps(command)}'",
-        pairing_file.encode(),
-    )
 
 
 def wait_for_a_copy(stand):
