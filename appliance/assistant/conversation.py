@@ -18,6 +18,7 @@ from appliance.assistant import (
     escalation,
     own_book,
     questions,
+    reminders,
     standby,
     tonight,
 )
@@ -62,6 +63,7 @@ def _act(turn: Turn) -> None:
     turn.wishes = tonight.read_their_wishes(turn)
     questions.take_answer(turn)
     own_book.answer_our_text(turn)
+    reminders.take_answer(turn)
     own_book.answer_in_few_words(turn)
     standby.answer_offer(turn)
     if not (turn.question or Intent.LEAVE in turn.meaning) and booking_changes.asks_to_move(turn):

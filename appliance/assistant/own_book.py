@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from datetime import date, datetime, time
 
-from appliance.assistant import booking_changes, bookings
+from appliance.assistant import bookings
 from appliance.assistant.days import day_in_words
 from appliance.assistant.model import Draft, Question
 from appliance.assistant.offered_times import chosen_time, offer
@@ -20,7 +20,6 @@ from appliance.booking.closures import moment_on
 from appliance.booking.making import write_in
 from appliance.booking.selling import Sale, Wish, free_times, sale_at
 from appliance.reservations.allergies import together
-from appliance.reservations.model import Reservation
 from appliance.site.hours import business_day
 from appliance.wording.catalogue import clock_time
 from broker.messages.booking import NEAREST_OFFERED, BookingHold, Channel, NoTimes, nearest
@@ -150,12 +149,12 @@ def note_allergy(turn: Turn, words: str) -> None:
 
 
 def answer_our_text(turn: Turn) -> None:
-    """A yes or no to the text that proves a number, or to the reminder."""
+    """A yes or no to the text that proves a number."""
     meaning, last = turn.meaning, our_last_line(turn.thread)
     says_yes, says_no = Intent.ACCEPT in meaning, Intent.DECLINE in meaning
     if not (turn.texter and last and (says_yes or says_no)) or turn.answering:
         return
-    held, booking = proving.unproved_of(turn.house, turn.texter), _their_next(turn)
+    held = proving.unproved_of(turn.house, turn.texter)
     is_plain = not (meaning.qualified or meaning.size_difference or meaning.window)
     if held and (
         last.kind == TextKind.BOOKING_PROOF or (last.kind == TextKind.REPLY and not turn.party)
@@ -182,8 +181,6 @@ def answer_our_text(turn: Turn) -> None:
             turn.thread.allergy = together(turn.thread.allergy, held.allergy)
             turn.needs_a_person = not finds_no_table(turn)
         turn.dealt_with(Intent.ACCEPT, Intent.DECLINE, Intent.LEAVE, Intent.JOIN, Intent.CHANGE)
-    elif booking and last.kind == TextKind.BOOKING_REMINDER:
-        _answer_the_reminder(turn, booking)
 
 
 def answer_in_few_words(turn: Turn) -> None:
@@ -208,26 +205,6 @@ def _book(turn: Turn, details: BookingHold, said: dict[str, object]) -> None:
     if not turn.texter:  # A texter's answer is the confirmation itself.
         turn.say("booked", **said)
         turn.say("book_text_follows")
-
-
-def _answer_the_reminder(turn: Turn, booking: Reservation) -> None:
-    meaning = turn.meaning
-    resizes = meaning.size_difference or meaning.size not in (None, booking.size)
-    if Intent.DECLINE in meaning and not (resizes or booking_changes.asks_to_move(turn)):
-        bookings.ask_whether_to_cancel(turn, booking)
-        turn.dealt_with(Intent.LEAVE)
-    elif Intent.ACCEPT in meaning and not (resizes or meaning.qualified):
-        booking.confirmed_at = turn.house.now
-        turn.say("book_see_you")
-    elif not booking_changes.change(turn):
-        turn.needs_a_person = True
-    turn.dealt_with(Intent.ACCEPT, Intent.DECLINE)
-
-
-def _their_next(turn: Turn) -> Reservation | None:
-    """The one that they were last told about."""
-    ours = (each for each in bookings.their_bookings(turn) if each.told_at)
-    return max(ours, key=lambda each: each.told_at or each.starts, default=None)
 
 
 def access_need(turn: Turn) -> str:

@@ -64,7 +64,9 @@ def _whether_to_give_up(turn: Turn, question: Question) -> None:
             tonight.leave_now(turn, meaning.leave_reason)
     elif Intent.DECLINE in meaning or meaning.intents == (Intent.THANKS,):
         turn.dealt_with(Intent.DECLINE)
-        turn.say("place_kept" if Intent.DECLINE in meaning else "place_kept_unless")
+        is_booked = question is Question.CANCEL_BOOKING
+        unless = "booking_kept_unless" if is_booked else "place_kept_unless"
+        turn.say("place_kept" if Intent.DECLINE in meaning else unless)
 
 
 def _the_size_for_a_wait(turn: Turn) -> None:

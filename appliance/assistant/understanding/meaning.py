@@ -109,6 +109,8 @@ class Meaning:
     reply: Reply | None = None
     only_a_reply: bool = False
     """A yes or a no, and nothing more."""
+    will_come: bool = False
+    """It says that their plans stand, and nothing more."""
     name_insisted: bool = False
     """They tell us what the name is, so it replaces one that we have."""
     size_in_doubt: bool = False

@@ -162,6 +162,7 @@ def _facts(
         ),
         reply=replies.read_reply(words),
         only_a_reply=replies.is_only_a_reply(words),
+        will_come=replies.will_come(words),
         topics=frozenset(topic for topic in Topic if says(topic, words)),
         name_insisted=bool(name and name.insisted),
         size=size,

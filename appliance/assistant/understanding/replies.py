@@ -31,6 +31,13 @@ def is_only_a_reply(words: str) -> bool:
     return not re.search(r"\w", _WORDS["filler"].sub("", _ANY.sub("", words)))
 
 
+def will_come(words: str) -> bool:
+    """Such as "no changes" or "see you then", with nothing else but a short reply."""
+    rest, found = _WORDS["will_come"].subn("", words)
+    in_doubt = "?" in rest or read_reply(rest.strip(" ,.!")) is Reply.NO
+    return bool(found) and is_only_a_reply(rest) and not in_doubt
+
+
 def takes_the_bar(words: str) -> bool | None:
     """The answer to "would the bar do?", for one that does not mention the bar."""
     reply = read_reply(words)

@@ -211,6 +211,52 @@ def test_the_reminder_can_be_answered_either_way():
     assert booking.standing == "cancelled"
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("No changes, thanks",),
+        ("All good",),
+        ("Yes we'll be there",),
+        ("See you tomorrow!",),
+        ("allí estaremos, gracias",),
+        ("yes", "yes"),
+        ("what time do you close?", "yes"),
+    ],
+)
+def test_the_reminder_is_confirmed_in_a_guests_own_words(messages):
+    book, booking = reminded()
+
+    assert say(book, *messages).endswith(("see you then.", "le esperamos."))
+    assert booking.confirmed_at and not book.alerts("unanswered")
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("C",),
+        ("not sure we'll be there",),
+        ("we'll be there next week instead",),
+        ("see you tonight",),
+        ("still on?",),
+        ("no", "ok", "yes"),
+    ],
+)
+def test_a_doubtful_answer_to_the_reminder_goes_to_the_host(messages):
+    book, booking = reminded()
+    say(book, *messages)
+
+    assert (booking.standing, booking.confirmed_at) == ("booked", None)
+    assert book.alerts("unanswered")
+
+
+def test_a_guest_who_only_says_ok_to_cancelling_hears_that_the_booking_stands():
+    book, booking = reminded()
+
+    assert say(book, "no", "ok").startswith("Your booking stands.")
+    say(book, "LEAVE")
+    assert booking.standing == "cancelled"
+
+
 def test_a_caller_books_by_keypad_and_gives_an_allergy():
     book = Book()
     reply = call(book, "#1", "#4", "#0108", "#700", "Ana", "#1", "sesame")
