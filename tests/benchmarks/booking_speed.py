@@ -27,6 +27,8 @@ from tests.support.book import Book, at, book_site, requests_for_a_night, room_o
 from tests.support.staff_web import Restaurant
 
 TABLES, DAYS, REQUESTS = 60, 90, 300
+ROUNDS = 5
+"""No answer is cached. Asking again tells a slow question from a slow moment."""
 ROOM = room_of_many(TABLES)
 
 
@@ -75,17 +77,22 @@ def tonight(restaurant, label):
 
 
 def ask_about_full_days(restaurant):
-    hub, times, gaps, looked = restaurant.hub, [], [], []
-    for day in (7, 8, 9, 85, 86, 89):
-        for size in (2, 3, 4, 6, 8):
-            question = BookingAsk(size=size, date=at("19:00").date() + timedelta(days=day))
-            times.append(milliseconds(hub.writer.ask, question, hub.house.now))
-            looked[:] = [time.process_time()]
-            with giving_way_when(lambda: looked.append(time.process_time())):
-                hub.writer.ask(question, hub.house.now)
-            looked.append(time.process_time())
-            gaps.append(1000 * max(after - before for before, after in pairwise(looked)))
-    report("A full day's times", times)
+    ask, now, gaps, looked = restaurant.hub.writer.ask, restaurant.hub.house.now, [], []
+    questions = [
+        BookingAsk(size=size, date=at("19:00").date() + timedelta(days=day))
+        for day in (7, 8, 9, 85, 86, 89)
+        for size in (2, 3, 4, 6, 8)
+    ]
+    rounds = [[milliseconds(ask, each, now) for each in questions] for _ in range(ROUNDS)]
+    for question in questions:
+        looked[:] = [time.process_time()]
+        with giving_way_when(lambda: looked.append(time.process_time())):
+            ask(question, now)
+        looked.append(time.process_time())
+        gaps.append(1000 * max(after - before for before, after in pairwise(looked)))
+    report("A full day's times", [each for times in rounds for each in times])
+    usual = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    report(f"The same, at each question's median of {ROUNDS}", usual)
     report("The longest that one goes without looking for a press", gaps)
 
 
