@@ -152,7 +152,10 @@ class Promises:
             self._follow_who_is_told(event)
             if event.stage == "no_show":
                 self.counts["no-shows"] += 1
-                assert event.party in self._told, "a guest who was never told is a no-show"
+                # Undoing Put back restores a no-show that was checked when it was made.
+                restored = event.undone and (event.party, "no_show") in self._last_seen_in
+                was_told = restored or event.party in self._told
+                assert was_told, "a guest who was never told is a no-show"
                 assert by_a_person or house.shift.link_up, "a no-show with replies unheard"
         elif event.type == "party.joined":
             self.counts["parties"] += 1
