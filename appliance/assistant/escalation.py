@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from appliance.assistant import own_book
+from appliance.assistant import bookings, own_book
 from appliance.assistant.model import Question, Thread
 from appliance.assistant.threads import GUEST, flag, open_thread, our_last_line, party_of, who
 from appliance.assistant.turn import Turn
 from appliance.assistant.understanding.meaning import Intent, Reply, Topic
+from appliance.booking.access import note_access_need
 from appliance.house import House
 from appliance.shift.alerts import raise_alert
 from appliance.standby.requests import note_allergy
@@ -102,13 +103,17 @@ def take_allergies(turn: Turn) -> bool:
 
 
 def pass_on_an_access_need(turn: Turn) -> None:
-    """With no party to note it on, the host is shown it, and it is kept for when they join."""
+    """With no party to note it on, the host is shown it. It goes on any booking that they have."""
     party = turn.party or turn.house.parties.get(turn.thread.party)
     is_noted = party and not party.ended_at and turn.wishes.keys() & {"accessibility", "notes"}
     if not turn.meaning.access or is_noted:
         return
     if need := own_book.access_need(turn):
         turn.note(accessibility=need)
+        made = turn.house.reservations.get(turn.thread.draft.made)
+        for booking in bookings.named_bookings(turn) or filter(None, [made]):
+            if not note_access_need(turn.house, booking, need):
+                turn.needs_a_person = True
     if not turn.needs_a_person and Intent.ESCALATE not in turn.meaning:
         show_to_the_host(turn.house, turn.thread, turn.body)
         turn.say("wishes_noted")

@@ -11,7 +11,7 @@ from appliance.booking.lengths import minutes_sold
 from appliance.booking.taking_back import plan_with_bookings_first, what_took_the_room
 from appliance.floor.fit import seats_at
 from appliance.house import House
-from appliance.reservations.book import expected, is_due
+from appliance.reservations.book import expected, first_few, is_due
 from appliance.reservations.model import IN_TROUBLE, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import clear_alert, has_alert, raise_alert, reword_alert
@@ -19,7 +19,6 @@ from appliance.shift.deadlines import set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.site.hours import business_day, opening_at
 from appliance.standby.offering import open_slots
-from appliance.wording.catalogue import day_and_time
 from broker import notation
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationMoved, ReservationsChanged
@@ -30,7 +29,6 @@ from broker.messages.vocabulary import Audience, TableState
 NO_TABLE, CLOSED_THEN, TOO_FEW_SEATS = "No table", "Closed then", "Too few seats"
 MOST_SETTLED_AT_ONCE = 2
 BETWEEN_DAYS = timedelta(milliseconds=200)
-MOST_NAMED = 3
 _THE_FLOOR = "floor"
 _TAKEN = (TableState.HELD, TableState.SEATED, TableState.BLOCKED)
 
@@ -159,7 +157,7 @@ def keep_the_alert_true(house: House, cause: object = None) -> None:
 
 def _who_does_not_fit(house: House, marked: list[Reservation]) -> str:
     count = notation.count(len(marked), "booking does", "bookings do")
-    return f"{count} not fit: {_named(house, marked)}. All are kept, and shown in Book."
+    return f"{count} not fit: {first_few(house, marked)}. All are kept, and shown in Book."
 
 
 def _tell_the_manager_soon(house: House) -> None:
@@ -181,10 +179,4 @@ def _why_it_is_too_late(house: House, lost: list[Reservation]) -> str:
 
 
 def _would_have_no_table(house: House, lost: list[Reservation]) -> str:
-    return f"{_named(house, lost)} would have no table"
-
-
-def _named(house: House, bookings: list[Reservation]) -> str:
-    named = [f"{r.label} on {day_and_time(house.site, r.starts)}" for r in bookings[:MOST_NAMED]]
-    more = f" and {len(bookings) - MOST_NAMED} more" if len(bookings) > MOST_NAMED else ""
-    return ", ".join(named) + more
+    return f"{first_few(house, lost)} would have no table"

@@ -10,6 +10,7 @@ from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, 
 from appliance.rulebook import Refused
 from appliance.shift.alerts import clear_alert
 from appliance.site.hours import business_day
+from appliance.wording.catalogue import day_and_time
 from broker.messages.booking import BookingVacated
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import Booking, ReservationMoved, ReservationsChanged
@@ -17,6 +18,7 @@ from broker.messages.reservations import Booking, ReservationMoved, Reservations
 MAX_RESERVATIONS = 6000
 MAX_IN_OWN_BOOK = 30_000
 SAME_SITTING = timedelta(minutes=30)
+MOST_NAMED = 3
 _GIVEN_UP_ON = (Standing.RELEASED, Standing.NO_SHOW)
 
 
@@ -165,3 +167,9 @@ def now_due(house: House) -> list[Reservation]:
 
 def words_of(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.casefold()))
+
+
+def first_few(house: House, bookings: list[Reservation]) -> str:
+    named = [f"{r.label} on {day_and_time(house.site, r.starts)}" for r in bookings[:MOST_NAMED]]
+    more = f" and {len(bookings) - MOST_NAMED} more" if len(bookings) > MOST_NAMED else ""
+    return ", ".join(named) + more

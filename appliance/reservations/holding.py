@@ -4,7 +4,7 @@ from datetime import timedelta
 from itertools import islice
 
 from appliance.house import House
-from appliance.reservations.book import due_from, expected, held_until, move, now_due
+from appliance.reservations.book import due_from, expected, first_few, held_until, move, now_due
 from appliance.reservations.model import EXPECTED, Reservation, Standing
 from appliance.rulebook import Rulebook
 from appliance.shift.alerts import raise_alert
@@ -72,8 +72,13 @@ def release_when_the_table_is_given_away(house: House, event: TableChanged) -> N
 
 @rules.after(SiteChanged)
 def drop_tables_that_are_gone(house: House, event: SiteChanged) -> None:
-    for reservation in house.reservations:
+    lost = [r for r in house.reservations if not all(name in house.site.table for name in r.tables)]
+    for reservation in lost:
         reservation.tables = tuple(name for name in reservation.tables if name in house.site.table)
+    if to_come := [each for each in lost if each.standing is Standing.BOOKED]:
+        who = first_few(house, sorted(to_come, key=lambda each: each.starts))
+        message = f"A table that has left the plan was promised to {who}. They are still booked."
+        raise_alert(house, Audience.MANAGER, AlertKind.TABLE_GONE, message)
 
 
 @rules.after(DayClosed)

@@ -75,6 +75,7 @@ class AlertKind(StrEnum):
     RESTORED = "restored"
     SLIP_NOT_PRINTED = "slip_not_printed"
     STANDBY_NO = "standby_no"
+    TABLE_GONE = "table_gone"
     TEXT_BUDGET = "text_budget"
     TEXT_FAILED = "text_failed"
     TICKET_ALARM = "ticket_alarm"

@@ -320,3 +320,51 @@ def test_a_booking_is_moved_in_everyday_spanish():
     say(book, "¿la podemos pasar al sábado a la misma hora?", "sí")
 
     assert booking.starts == at("19:00", "2027-01-09")
+
+
+WHEELCHAIR = "my father uses a wheelchair"
+
+
+def test_an_access_need_texted_later_moves_the_booking_to_an_accessible_table():
+    book = Book()
+    ana = book.make(2, "19:00", mobile=ANA)
+    others = [book.make(4, "19:00", name="Lee") for _ in range(3)]
+    assert book.tables(ana) != ("21",)
+
+    say(book, WHEELCHAIR, WHEELCHAIR)
+
+    assert (ana.accessibility, book.tables(ana)) == (WHEELCHAIR, ("21",))
+    assert all(book.tables(each) for each in others)
+    book.wait_until(at("19:00"))
+    book.do("reservation.arrive", reservation=ana.id, party="p")
+    assert book.party("p").accessibility == WHEELCHAIR
+
+
+def test_an_access_need_that_cannot_be_met_costs_nobody_their_table():
+    book = Book()
+    lee = book.make(2, "19:00", name="Lee", accessibility="walker")
+    ana = book.make(2, "19:00", mobile=ANA)
+
+    assert say(book, WHEELCHAIR).endswith("passed your message to the host.")
+
+    assert (book.tables(lee), ana.notes, ana.trouble) == (("21",), WHEELCHAIR, "")
+    assert book.tables(ana)
+    assert book.alerts("accessibility")[0].message.startswith("No accessible table can be freed")
+
+
+def test_a_guest_who_texts_many_access_needs_can_still_arrive():
+    book = Book()
+    ana = book.make(2, "19:00", mobile=ANA)
+    say(book, *(f"guest {letter * 150} uses a wheelchair" for letter in "abcd"))
+
+    book.wait_until(at("19:00"))
+    book.do("reservation.arrive", reservation=ana.id, party="p")
+    assert book.party("p").accessibility.startswith("guest aaa")
+
+
+def test_a_caller_cannot_put_an_access_need_on_a_booking_made_before():
+    book = Book()
+    ana = book.make(2, "19:00", mobile=ANA)
+    call(book, WHEELCHAIR)
+
+    assert (ana.accessibility, ana.notes) == ("", "")

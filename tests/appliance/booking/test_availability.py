@@ -216,6 +216,22 @@ def test_the_manager_is_shown_who_no_longer_fits_and_nobody_is_dropped():
     assert not book.alerts("does_not_fit")
 
 
+def test_the_manager_is_told_who_was_pinned_to_a_table_that_goes():
+    book = Book(room=PAIR + table("13", 4))
+    chen = book.make(4, "19:00", tables=["13"])
+    book.make(4, "19:00", name="Lee", tables=["11"])
+    gone = book.make(4, "21:30", name="Okafor", tables=["13"])
+    book.do("reservation.cancel", reservation=gone.id)
+
+    book.change_the_site(room=PAIR)
+
+    assert book.tables(chen) == ("12",)
+    assert [each.message for each in book.alerts("table_gone")] == [
+        "A table that has left the plan was promised to Chen (4) on Fri 8 Jan 7:00 pm. "
+        "They are still booked."
+    ]
+
+
 def test_a_booking_keeps_the_learned_length_that_it_was_sold_with():
     book = Book(room=ONE)
     learning = book_site(room=ONE).replace("turn_minutes", "# ")
