@@ -240,7 +240,11 @@ def _table_views(
 ) -> tuple[TableView, ...]:
     give_way_if_asked()
     next_up = {name: party.id for party in queue for name in party.next_up}
-    coming = [each for each in reservations if each.state in ("booked", "held", "late")]
+    coming = [
+        _with_held_tables(house, each)
+        for each in reservations
+        if each.state in ("booked", "held", "late")
+    ]
     next_reservation = {name: each for each in reversed(coming) for name in each.tables}
     by_id = {each.id: each for each in coming}
     lent = {name for move in counsel.moves if move.party for name in move.tables}
@@ -258,6 +262,13 @@ def _table_views(
         )
         for name in house.site.table
     )
+
+
+def _with_held_tables(house: House, booking: ReservationView) -> ReservationView:
+    """Once a booking is due, its place in the day's plan is held like a table that it names."""
+    if booking.tables or booking.state == "booked":
+        return booking
+    return booking.model_copy(update={"tables": house.reservations[booking.id].sits_at})
 
 
 def _inquiry_views(house: House, threads: tuple[ThreadView, ...]) -> tuple[InquiryView, ...]:

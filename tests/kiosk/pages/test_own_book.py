@@ -37,3 +37,13 @@ def test_the_stand_asks_before_it_overbooks(evening, host):
 
     assert "This overbooks" in host.sees()
     assert len(evening.house.reservations) == 1
+
+
+def test_the_floor_shows_a_due_bookings_table_as_held_though_it_is_not_pinned(evening, host):
+    evening.make(4, "19:00")
+    evening.wait_until(at("18:50"))
+
+    host.tap("Floor")
+    assert (host.find("11").title, host.find("11").detail) == ("Chen", "Held")
+    host.tap("11", "Seat")
+    assert [party.tables for party in evening.board().seated] == [("11",)]
