@@ -59,6 +59,7 @@ def described_booking(booking: ReservationView) -> ReservationView:
     word, tone, steps = _BOOKINGS[booking.state]
     badges = (
         *([Badge.ALLERGY] if booking.allergy else []),
+        *([Badge.ACCESSIBLE] if booking.accessibility else []),
         *booking.badges,
         *([Badge.CELEBRATING] if booking.occasion else []),
     )

@@ -229,6 +229,7 @@ class ReservationView(Message):
     notes: str = ""
     allergy: str = ""
     occasion: str = ""
+    accessibility: str = ""
     badges: tuple[Badge, ...] = ()
     """Those that the guest book earns them."""
     history: str = ""

@@ -15,7 +15,7 @@ from kiosk.pages.booking_forms import (
     changed,
 )
 from kiosk.pages.guest import memory_lines
-from kiosk.pages.notes import NoteKind
+from kiosk.pages.notes import ACCESSIBILITY, NoteKind
 from kiosk.pages.picking import NewcomerPicker
 from kiosk.pages.threads import ThreadPage
 from kiosk.stand.badges import chip
@@ -59,7 +59,7 @@ def _pick(stand: Stand, booking: ReservationView, label: str) -> Button:
 
 def _seat_picker(stand: Stand, booking: ReservationView) -> Page:
     seat = partial(moves.arrive, stand, booking.id, booking.name)
-    return NewcomerPicker(stand, booking.name, booking.size, seat)
+    return NewcomerPicker(stand, booking.name, booking.size, seat, booking.accessibility)
 
 
 class BookingPage(InnerPage):
@@ -109,6 +109,9 @@ class BookingPage(InnerPage):
             Line("tables", notation.table(booking.tables) or "Any table", "", "floor", act=pick),
             *(self._note(booking, kind) for kind in BOOKING_NOTES),
         ]
+        if need := booking.accessibility:
+            kind = ACCESSIBILITY
+            facts.insert(1, Line(kind.field, need, kind.title, kind.icon, kind.tone))
         return (*facts, *memory_lines(stand, booking))
 
     def _note(self, booking: ReservationView, kind: NoteKind) -> Line:

@@ -2,7 +2,7 @@
 
 from broker import notation, steps
 from broker.boards import PartyView
-from broker.messages.reservations import AdviceView
+from broker.messages.reservations import AdviceView, ReservationArrive
 from broker.messages.vocabulary import Arrival, Stage, Step
 from broker.steps import Offer
 from kiosk.stand.pieces import Button, Line, Tone, act
@@ -16,6 +16,8 @@ def button(stand: Stand, offer: Offer, done: Done | None = None) -> Button:
     """A step that is one command."""
     if offer.command is None:
         return Button(offer.label)
+    if isinstance(offer.command, ReservationArrive) and offer.command.tables:
+        done = done or _booking_seated(stand, offer.command)
     done = done or Done(offer.done, then=None if offer.step in _STAY else act(stand.to_top))
     return stand.button(
         offer.label, offer.command, done, detail=offer.detail, tone=offer.tone, filled=offer.filled
@@ -49,6 +51,13 @@ def seated(
         need = accessibility and f"Before you walk: {accessibility}"
         caution = notation.dotted(f"Take pager {pager} back" if pager else "", allergies, need)
     return Done(f"{name} seated at {where}", caution, act(stand.to_top))
+
+
+def _booking_seated(stand: Stand, command: ReservationArrive) -> Done | None:
+    for each in stand.board.reservations:
+        if each.id == command.reservation:
+            return seated(stand, each.name, notation.joined(command.tables), each.accessibility)
+    return None
 
 
 def called(stand: Stand, party: PartyView) -> Button:

@@ -139,14 +139,21 @@ class NewcomerPicker(Picker):
     """For guests who are not on the list: a walk-in, or a reservation that has just arrived."""
 
     def __init__(
-        self, stand: Stand, name: str, size: int, seat: Callable[[tuple[str, ...]], Button]
+        self,
+        stand: Stand,
+        name: str,
+        size: int,
+        seat: Callable[[tuple[str, ...]], Button],
+        need: str = "",
     ) -> None:
         super().__init__(stand)
-        self._name, self._size, self._seat = name, size, seat
+        self._name, self._size, self._seat, self._need = name, size, seat, need
 
     def may_pick(self, table: TableView) -> bool:
         return table.state in OPEN and table.party is None
 
     def view(self) -> FloorView:
-        header = Header(f"A table for {self._name}", f"Party of {self._size}")
+        header = Header(
+            f"A table for {self._name}", notation.dotted(f"Party of {self._size}", self._need)
+        )
         return self.plan(header, self._size, (self._seat(self.chosen),), "")

@@ -135,3 +135,9 @@ def test_the_report_claims_no_no_show_rate_when_the_stand_was_not_used(restauran
     page = restaurant.signed_in().read("/reports/book")
 
     assert "1 booking was made here: 0% were cancelled." in page
+
+
+def test_a_bookings_access_need_can_be_read(restaurant, host):
+    make(restaurant, "Chen", accessibility="Walker, no steps")
+
+    assert "Walker, no steps" in host.read(f"/reservations?day={FRIDAY}")

@@ -47,3 +47,16 @@ def test_the_floor_shows_a_due_bookings_table_as_held_though_it_is_not_pinned(ev
     assert (host.find("11").title, host.find("11").detail) == ("Chen", "Held")
     host.tap("11", "Seat")
     assert [party.tables for party in evening.board().seated] == [("11",)]
+
+
+def test_a_bookings_access_need_is_on_its_row_its_page_and_the_way_to_the_table(evening, host):
+    evening.make(2, "17:00", accessibility="Wheelchair")
+
+    host.tap("Bookings")
+    assert "Accessible table" in host.sees()
+    host.tap("5:00 pm · Chen (2)")
+    assert "Wheelchair | Access need" in host.sees()
+    host.tap("Pick a table…")
+    assert "Party of 2 · Wheelchair" in host.sees()
+    host.tap("Cancel", "Seat")
+    assert "Before you walk: Wheelchair" in host.strip()
