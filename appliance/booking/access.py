@@ -7,6 +7,7 @@ from appliance.reservations.model import Reservation, Standing
 from appliance.shift.alerts import raise_alert
 from appliance.site.hours import business_day
 from appliance.wording.catalogue import day_and_time
+from broker import notation
 from broker.bookings.booking import MAX_NOTE_CHARS
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationsChanged
@@ -19,11 +20,18 @@ def note_access_need(house: House, booking: Reservation, words: str) -> bool:
         booking.accessibility = together(booking.accessibility, words)[:MAX_NOTE_CHARS]
     else:
         booking.notes = together(booking.notes, words)[:MAX_NOTE_CHARS]
-        when = day_and_time(house.site, booking.starts)
-        message = f"No accessible table can be freed for {booking.label} on {when}: {words}"
-        raise_alert(house, Audience.HOST, AlertKind.ACCESSIBILITY, message, about=booking.id)
+        _tell_the_host(house, booking, "No accessible table can be freed", words)
+    if booking.tables and not any(house.site.table[name].accessible for name in booking.tables):
+        problem = f"{notation.table(booking.tables)} is not accessible, and is pinned"
+        _tell_the_host(house, booking, problem, words)
     house.emit(ReservationsChanged())
     return is_met
+
+
+def _tell_the_host(house: House, booking: Reservation, problem: str, words: str) -> None:
+    when = day_and_time(house.site, booking.starts)
+    message = f"{problem} for {booking.label} on {when}: {words}"
+    raise_alert(house, Audience.HOST, AlertKind.ACCESSIBILITY, message, about=booking.id)
 
 
 def _suits_or_is_moved(house: House, booking: Reservation) -> bool:

@@ -368,3 +368,23 @@ def test_a_caller_cannot_put_an_access_need_on_a_booking_made_before():
     call(book, WHEELCHAIR)
 
     assert (ana.accessibility, ana.notes) == ("", "")
+
+
+def test_the_host_is_told_of_an_access_need_at_a_pinned_table_that_does_not_suit():
+    book = Book()
+    ana = book.make(2, "19:00", mobile=ANA, tables=["11"])
+
+    say(book, WHEELCHAIR)
+
+    assert (ana.accessibility, ana.tables) == (WHEELCHAIR, ("11",))
+    assert [each.message for each in book.alerts("accessibility")] == [
+        f"Table 11 is not accessible, and is pinned for Chen (2) on Fri 8 Jan 7:00 pm: {WHEELCHAIR}"
+    ]
+
+
+def test_an_access_need_at_a_pinned_accessible_table_needs_no_warning():
+    book = Book()
+    book.make(2, "19:00", mobile=ANA, tables=["21"])
+    say(book, WHEELCHAIR)
+
+    assert not book.alerts("accessibility")
