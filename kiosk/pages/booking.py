@@ -3,7 +3,7 @@
 from functools import partial
 
 from broker import notation, steps
-from broker.messages.reservations import LaterDays, ReservationsAsk, ReservationView
+from broker.messages.reservations import ReservationView
 from broker.messages.vocabulary import Step
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
@@ -13,6 +13,7 @@ from kiosk.pages.booking_forms import (
     BookingNoteForm,
     BookingTables,
     changed,
+    look_up,
 )
 from kiosk.pages.guest import memory_lines
 from kiosk.pages.notes import ACCESSIBILITY, NoteKind
@@ -69,14 +70,8 @@ class BookingPage(InnerPage):
 
     def _find(self) -> list[ReservationView] | None:
         """None while the hub is being asked for one of a later day."""
-        found = [each for each in self.stand.board.reservations if each.id == self._id]
-        if not found:
-            answer = self.stand.fetched(ReservationsAsk(reservation=self._id))
-            if answer is None:
-                return None
-            days = LaterDays.model_validate(answer.data).days if answer.ok else ()
-            found = [each for day in days for each in day.listed if each.id == self._id]
-        return [each for each in found if each.state not in SETTLED]
+        found = look_up(self.stand, self._id)
+        return found and [each for each in found if each.state not in SETTLED]
 
     def follow(self) -> None:
         if self._find() == []:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from broker import notation
 from broker.boards import TableView
-from broker.messages.reservations import ReservationPut, ReservationView
+from broker.messages.reservations import LaterDays, ReservationPut, ReservationsAsk, ReservationView
 from kiosk.pages.forms import GuestForm
 from kiosk.pages.notes import ALLERGY, NOTES, OCCASION, DraftNoteForm, NoteForm, NoteKind
 from kiosk.pages.picking import Picker
@@ -15,6 +15,21 @@ from kiosk.stand.stand import Done, Stand
 from kiosk.stand.views import FloorView, FormView, Header
 
 BOOKING_NOTES = (ALLERGY, OCCASION, NOTES)
+
+
+def look_up(stand: Stand, reservation: str) -> list[ReservationView] | None:
+    """Empty if it has gone. None while the hub is being asked for one of a later day."""
+    if found := [each for each in stand.board.reservations if each.id == reservation]:
+        return found
+    answer = stand.fetched(ReservationsAsk(reservation=reservation))
+    if answer is None:
+        return None
+    days = LaterDays.model_validate(answer.data).days if answer.ok else ()
+    return [each for day in days for each in day.listed if each.id == reservation]
+
+
+def as_it_is_now(stand: Stand, booking: ReservationView) -> ReservationView:
+    return (look_up(stand, booking.id) or [booking])[0]
 
 
 def changed(booking: ReservationView, **changes: object) -> ReservationPut:
@@ -42,6 +57,22 @@ class BookingForm(GuestForm):
         self._notes: dict[NoteKind, str] = {}
         if booking:
             self.fill_in(booking.name, booking.size, booking.mobile)
+
+    def follow(self) -> None:
+        """Whatever the host has not touched follows the booking, which others may be changing."""
+        if (was := self._booking) is None:
+            return
+        self._booking = now = as_it_is_now(self.stand, was)
+        if self.text == was.name:
+            self.text = now.name
+        if self.size == was.size:
+            self.size = now.size
+        if now.mobile != was.mobile and self.mobile == was.mobile:
+            self.fill_in(self.text, self.size, now.mobile)
+        if self._when.instant == was.starts:
+            self._when = When(self.stand, now.starts)
+        if self._tables == was.tables:
+            self._tables = now.tables
 
     def confirm(self) -> Button:
         if unfinished := self.unfinished("Save"):
@@ -92,8 +123,7 @@ class BookingNoteForm(NoteForm):
 
     def follow(self) -> None:
         """The feed may move the booking meanwhile, and a note must not move it back."""
-        latest = (each for each in self.stand.board.reservations if each.id == self._booking.id)
-        self._booking = next(latest, self._booking)
+        self._booking = as_it_is_now(self.stand, self._booking)
 
     def confirm(self) -> Button:
         if too_long := self.too_long():

@@ -1,5 +1,6 @@
 import pytest
 
+from appliance.reservations.views import MAX_UPCOMING_SHOWN
 from tests.support.book import TWO_AND_FOUR, Book, at
 
 
@@ -60,3 +61,20 @@ def test_a_bookings_access_need_is_on_its_row_its_page_and_the_way_to_the_table(
     assert "Party of 2 · Wheelchair" in host.sees()
     host.tap("Cancel", "Seat")
     assert "Before you walk: Wheelchair" in host.strip()
+
+
+@pytest.mark.parametrize("bookings_before", [0, MAX_UPCOMING_SHOWN])
+@pytest.mark.parametrize("form", ["Edit", "Note"])
+def test_an_open_form_does_not_take_back_someone_elses_change(evening, host, form, bookings_before):
+    for number in range(bookings_before):
+        evening.make(2, "19:00", "2027-01-09", name=f"Guest {number}", overbook=True)
+    lee = evening.make(2, "19:00", "2027-01-29", name="Lee")
+    host.tap("Bookings", "Timeline", *["+1 week"] * 3, "Lee (2)", "Details", form)
+
+    later = at("20:00", "2027-01-29")
+    evening.do("booking.change", reservation=lee.id, starts=later, size=3, tables=["11"])
+    host.look()
+    host.type("s\n")
+
+    assert (lee.starts, lee.size, lee.tables) == (later, 3, ("11",))
+    assert (lee.name, lee.notes) == (("Lees", "") if form == "Edit" else ("Lee", "s"))
