@@ -14,9 +14,10 @@ from broker.messages.booking import (
     FreeTimes,
     Stretch,
 )
+from broker.messages.reservations import ReservationView
 from kiosk.pages.base import InnerPage
 from kiosk.pages.booking import BookingPage
-from kiosk.pages.booking_forms import BOOKING_NOTES, BookingTables
+from kiosk.pages.booking_forms import BOOKING_NOTES, BookingTables, look_up
 from kiosk.pages.forms import SIZE_BUTTONS, GuestForm
 from kiosk.pages.notes import ACCESSIBILITY, DraftNoteForm, NoteKind
 from kiosk.pages.size_pad import SizePad
@@ -36,6 +37,11 @@ Taking = Callable[[str, int, dt.datetime, bool], Button]
 def _plan(stand: Stand, day: dt.date) -> BookDay | None:
     answer = stand.fetched(BookingPlan(date=day))
     return BookDay.model_validate(answer.data) if answer and answer.ok else None
+
+
+def _booking(stand: Stand, reservation: str | None) -> ReservationView | None:
+    found = look_up(stand, reservation) if reservation else None
+    return found[0] if found else None
 
 
 class AboutADay(InnerPage):
@@ -152,8 +158,11 @@ class PlacePage(AboutADay):
 
     def _moves(self, label: str, size: int, starts: dt.datetime, overbook: bool) -> Button:
         command = BookingChange(reservation=self._id, starts=starts, size=size, overbook=overbook)
-        done = self.then_close(f"Moved to {self.stand.evening.clock(starts)}")
-        return self.stand.button(label, command, done, tone=Tone.PRIMARY)
+        booking = _booking(self.stand, self._id)
+        name = booking.name if booking else "The booking"
+        done = self.then_close(f"{name} ({size}) is now {When(self.stand, starts)}")
+        is_its_time = booking is not None and booking.starts == starts
+        return self.stand.button(label, command, done, tone=Tone.PRIMARY, filled=is_its_time)
 
     def _pins(self, label: str, tables: tuple[str, ...]) -> Button:
         command = BookingChange(reservation=self._id, tables=tables)
@@ -169,7 +178,12 @@ class TimesPage(AboutADay):
     ) -> None:
         super().__init__(stand, day)
         self._size, self._taking, self._moving = size, taking, moving
-        self._page = 0
+        self._page, self._is_resized, self._opened_on = 0, False, day
+
+    def follow(self) -> None:
+        """Someone else may change the size meanwhile, and a move must not change it back."""
+        if not self._is_resized and (booking := _booking(self.stand, self._moving)):
+            self._size = booking.size
 
     def view(self) -> SheetView:
         stand = self.stand
@@ -184,15 +198,17 @@ class TimesPage(AboutADay):
             shown = TIMES_ACROSS * TIMES_DOWN - 1
             first = self._page % -(-len(times) // shown) * shown
             times = [*times[first : first + shown], Button("More", act(self._turn_the_page))]
-        other = Button("Other time", stand.opens(OtherTimePage, self.day, self._size, self._taking))
-        standby = [] if self._moving else [Button("Standby", stand.opens(RequestForm))]
-        bar = self.bar(
-            self.day_name,
-            free.in_words if free else "Fetching…",
-            *self.day_buttons(),
-            *standby,
-            other,
+        booking = _booking(stand, self._moving)
+        turned = self.day - self._opened_on
+        starts = booking.starts.astimezone(stand.evening.zone) + turned if booking else None
+        other = Button(
+            "Other time", stand.opens(OtherTimePage, self.day, self._size, self._taking, starts)
         )
+        detail = free.in_words if free else "Fetching…"
+        if booking and times:
+            detail = f"Moving {booking.name} ({booking.size})"
+        standby = [] if self._moving else [Button("Standby", stand.opens(RequestForm))]
+        bar = self.bar(self.day_name, detail, *self.day_buttons(), *standby, other)
         return SheetView(bar, (), (self._sizes(), *in_rows(times, TIMES_ACROSS)))
 
     def _sizes(self) -> tuple[Button, ...]:
@@ -204,16 +220,23 @@ class TimesPage(AboutADay):
         )
 
     def _resize(self, size: int) -> None:
-        self._size = size
+        self._size, self._is_resized = size, True
 
     def _turn_the_page(self) -> None:
         self._page += 1
 
 
 class OtherTimePage(InnerPage):
-    def __init__(self, stand: Stand, day: dt.date, size: int, taking: Taking) -> None:
+    def __init__(
+        self,
+        stand: Stand,
+        day: dt.date,
+        size: int,
+        taking: Taking,
+        starts: dt.datetime | None = None,
+    ) -> None:
         super().__init__(stand)
-        self._when = When(stand, days_ahead=max(0, (day - stand.today).days))
+        self._when = When(stand, starts, max(0, (day - stand.today).days))
         self._size, self._taking = size, taking
 
     def view(self) -> SheetView:

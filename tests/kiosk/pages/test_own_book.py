@@ -78,3 +78,25 @@ def test_an_open_form_does_not_take_back_someone_elses_change(evening, host, for
 
     assert (lee.starts, lee.size, lee.tables) == (later, 3, ("11",))
     assert (lee.name, lee.notes) == (("Lees", "") if form == "Edit" else ("Lee", "s"))
+
+
+def test_a_move_keeps_a_size_that_someone_else_has_just_changed(evening, host):
+    chen = evening.make(2, "19:00")
+    host.tap("Bookings", "Timeline", "Chen (2)", "Move or resize")
+
+    evening.do("booking.change", reservation=chen.id, size=3)
+    host.tap("Day after", "8:00 pm")
+
+    assert (chen.size, chen.starts) == (3, at("20:00", "2027-01-09"))
+    assert "Chen (3) is now Tomorrow 8:00 pm" in host.strip()
+
+
+def test_resizing_starts_from_the_bookings_own_time(evening, host):
+    chen = evening.make(2, "18:15")
+    host.tap("Bookings", "Timeline", "Chen (2)", "Move or resize", "4")
+    assert "Moving Chen (2)" in host.sees()
+    assert host.find("6:15 pm").filled
+
+    host.tap("Other time", "Use this time")
+
+    assert (chen.size, chen.starts) == (4, at("18:15"))
