@@ -207,7 +207,8 @@ class TimesPage(AboutADay):
         detail = free.in_words if free else "Fetching…"
         if booking and times:
             detail = f"Moving {booking.name} ({booking.size})"
-        standby = [] if self._moving else [Button("Standby", stand.opens(RequestForm))]
+        request = stand.opens(RequestForm, self._size, max(0, (self.day - stand.today).days))
+        standby = [] if self._moving else [Button("Standby", request)]
         bar = self.bar(self.day_name, detail, *self.day_buttons(), *standby, other)
         return SheetView(bar, (), (self._sizes(), *in_rows(times, TIMES_ACROSS)))
 

@@ -115,9 +115,9 @@ class SlotPage(InnerPage):
 
 
 class RequestForm(GuestForm):
-    def __init__(self, stand: Stand) -> None:
+    def __init__(self, stand: Stand, size: int = 0, days_ahead: int = 0) -> None:
         super().__init__(stand)
-        self._when = When(stand)
+        self.size, self._when = size, When(stand, days_ahead=days_ahead)
         self._window_hours = WINDOW_HOURS[1]
         self._flexible_days = 0
 

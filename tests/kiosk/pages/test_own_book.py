@@ -100,3 +100,10 @@ def test_resizing_starts_from_the_bookings_own_time(evening, host):
     host.tap("Other time", "Use this time")
 
     assert (chen.size, chen.starts) == (4, at("18:15"))
+
+
+def test_standby_from_the_free_times_keeps_the_day_and_the_size(evening, host):
+    host.tap("Bookings", "Book", "Day after", "4", "Standby")
+    host.type("Lee3125550142\n")
+
+    assert [(str(r.date), r.size) for r in evening.board().standby.requests] == [("2027-01-09", 4)]
