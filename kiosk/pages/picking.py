@@ -62,6 +62,7 @@ class Picker(InnerPage):
 
     def _toggle(self, name: str, size: int) -> None:
         """A tap joins a table on while seats are short or it is a neighbour; else it swaps."""
+        self.stand.forget_notice()
         neighbour = any(name in table.joins for table in self.tables())
         if name in self.chosen:
             self.chosen = tuple(other for other in self.chosen if other != name)

@@ -107,3 +107,16 @@ def test_standby_from_the_free_times_keeps_the_day_and_the_size(evening, host):
     host.type("Lee3125550142\n")
 
     assert [(str(r.date), r.size) for r in evening.board().standby.requests] == [("2027-01-09", 4)]
+
+
+def test_another_table_can_be_picked_at_once_after_a_refusal(evening, host):
+    evening.make(4, "19:00", name="Lee", tables=["11"])
+    chen = evening.make(2, "19:00")
+    host.tap("Bookings", "Timeline", "Chen (2)", "Pin to a table", "11", "Done")
+    assert "cannot be freed" in host.strip()
+
+    host.tap("1")
+    assert "Done" in host.strip()
+    host.tap("Done")
+
+    assert chen.tables == ("1",)
