@@ -149,6 +149,8 @@ def for_booking(step: Step, booking: ReservationView, names: tuple[str, ...]) ->
     if step in (Step.ARRIVE, Step.SEAT):
         return arrive(booking.id, booking.name, names if step is Step.SEAT else ())
     label, done, kind = _BOOKING_STEPS[step]
+    if step is Step.CANCEL and booking.is_ours:
+        done = "Cancelled {}"
     command = kind.model_validate({"reservation": booking.id})
     return Offer(step, label, command, done.format(booking.name), tone=_TONES.get(step, Tone.PLAIN))
 

@@ -81,6 +81,7 @@ def _state(house: House, reservation: Reservation) -> str:
 def _view(house: House, reservation: Reservation, state: str) -> ReservationView:
     until = held_until(house, reservation) if state == "late" else None
     facts = {**vars(reservation), "state": state, "held_until": until}
+    facts["is_ours"] = reservation.channel is not None
     if reservation.standing in EXPECTED and (guest := house.guests.get(reservation.mobile)):
         facts["badges"] = guest_badges(house, guest, guest.visits + 1)
         facts["history"] = guest_history(house, guest, guest.visits + 1)

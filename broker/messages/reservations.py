@@ -230,6 +230,8 @@ class ReservationView(Message):
     allergy: str = ""
     occasion: str = ""
     accessibility: str = ""
+    is_ours: bool = False
+    """It was made in the restaurant's own book, so no other system has it."""
     badges: tuple[Badge, ...] = ()
     """Those that the guest book earns them."""
     history: str = ""

@@ -99,6 +99,8 @@ class BookingForm(GuestForm):
         notes = () if self._booking else map(self._note, BOOKING_NOTES)
         row = (self._when.button(), *notes, table, replace(self.confirm(), span=2))
         hint = Chip("Kept here only: your booking system is never changed")
+        if self._booking and self._booking.is_ours:
+            hint = Chip("With a mobile, they are texted a new time or size")
         return self.guest_form("Mobile (optional)", (hint,), (row,))
 
     def _note(self, kind: NoteKind) -> Button:

@@ -120,3 +120,15 @@ def test_another_table_can_be_picked_at_once_after_a_refusal(evening, host):
     host.tap("Done")
 
     assert chen.tables == ("1",)
+
+
+def test_only_another_systems_booking_sends_the_host_to_that_system(evening, host):
+    evening.make(2, "19:00")
+    evening.do("reservation.put", reservation="lee", name="Lee", size=4, starts=at("19:00"))
+
+    host.tap("Bookings", "7:00 pm · Chen (2)", "Edit")
+    assert "booking system" not in host.sees()
+    host.tap("Cancel", "Cancel booking")
+    assert "booking system" not in host.strip()
+    host.tap("7:00 pm · Lee (4)", "Cancel booking")
+    assert "Cancel Lee in your booking system too" in host.strip()
