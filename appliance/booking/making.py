@@ -14,6 +14,7 @@ from appliance.reservations.allergies import together
 from appliance.reservations.book import (
     announce,
     enter,
+    first_few,
     give_up_its_time,
     reservation_named,
     reservations_under,
@@ -52,8 +53,8 @@ rules = Rulebook()
 @rules.on(BookingMake)
 def make(house: House, command: BookingMake) -> None:
     require_the_book(house)
-    if command.reservation in house.reservations:
-        raise Refused(f"There is already a reservation {command.reservation}")
+    if made := house.reservations.get(command.reservation):
+        raise Refused(f"There is already a reservation: {first_few(house, [made])}")
     mobile = read_mobile(house, command.mobile) if command.mobile else None
     tables = _tables(house, command.tables)
     wish = Wish(command.size, bool(command.accessibility), tables, command.staff)

@@ -132,3 +132,16 @@ def test_only_another_systems_booking_sends_the_host_to_that_system(evening, hos
     assert "booking system" not in host.strip()
     host.tap("7:00 pm · Lee (4)", "Cancel booking")
     assert "Cancel Lee in your booking system too" in host.strip()
+
+
+def test_booking_again_after_a_lost_answer_says_who_is_already_booked(evening, host):
+    host.tap("Bookings", "Book", "9:00 pm")
+    host.hub_answers = False
+    host.type("Lee\n")
+    evening.replay.run(host.sent[-1], evening.now)
+    host.wait(seconds=10)
+    host.hub_answers = True
+
+    host.type("s\n")
+
+    assert "There is already a reservation: Lee (2) on Fri 8 Jan 9:00 pm" in host.sees()
