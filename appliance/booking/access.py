@@ -3,11 +3,11 @@
 from appliance.booking.selling import Sale, Wish
 from appliance.house import House
 from appliance.reservations.allergies import together
+from appliance.reservations.doubts import bars_access
 from appliance.reservations.model import Reservation, Standing
 from appliance.shift.alerts import raise_alert
 from appliance.site.hours import business_day
 from appliance.wording.catalogue import day_and_time
-from broker import notation
 from broker.bookings.booking import MAX_NOTE_CHARS
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationsChanged
@@ -21,9 +21,8 @@ def note_access_need(house: House, booking: Reservation, words: str) -> bool:
     else:
         booking.notes = together(booking.notes, words)[:MAX_NOTE_CHARS]
         _tell_the_host(house, booking, "No accessible table can be freed", words)
-    if booking.tables and not any(house.site.table[name].accessible for name in booking.tables):
-        problem = f"{notation.table(booking.tables)} is not accessible, and is pinned"
-        _tell_the_host(house, booking, problem, words)
+    if problem := bars_access(house, booking):
+        _tell_the_host(house, booking, f"{problem}, and is pinned", words)
     house.emit(ReservationsChanged())
     return is_met
 

@@ -19,7 +19,7 @@ from appliance.reservations.book import (
     reservation_named,
     reservations_under,
 )
-from appliance.reservations.doubts import question_its_size, question_its_time
+from appliance.reservations.doubts import question_its_access, question_its_size, question_its_time
 from appliance.reservations.model import EXPECTED, TYPED, Reservation, Standing
 from appliance.reservations.stand import offer_to_undo
 from appliance.rulebook import Refused, Rulebook, doubt
@@ -68,6 +68,7 @@ def make(house: House, command: BookingMake) -> None:
     booking = write_in(house, command.reservation, command, mobile, Channel.STAFF, sale)
     booking.tables = tables
     question_a_squeeze(house, booking, tables)
+    question_its_access(house, booking)
     offer_to_undo(house, "Booked", booking)
 
 
@@ -87,6 +88,8 @@ def change(house: House, command: BookingChange) -> None:
     move_to(house, booking, starts, size, sale)
     booking.tables = tables
     question_a_squeeze(house, booking, tables)
+    if done == "Pinned":
+        question_its_access(house, booking)
     offer_to_undo(house, done, booking)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from appliance.floor.fit import whole_layout
 from appliance.floor.layout import Needs
 from appliance.house import House
+from appliance.reservations.model import Reservation
 from appliance.rulebook import doubt
 from appliance.site.hours import business_day, opening_at, openings_on
 from appliance.wording.catalogue import clock_time, day_and_time
@@ -35,3 +36,17 @@ def question_its_time(house: House, starts: datetime) -> None:
 def question_its_size(house: House, size: int) -> None:
     if house.site.tables and not whole_layout(house.site).options(Needs(size)):
         doubt(house, f"No table, or tables that join, can seat {size}.")
+
+
+def question_its_access(house: House, booking: Reservation) -> None:
+    if problem := bars_access(house, booking):
+        doubt(house, f"{problem}, and {booking.name} has an access need.")
+
+
+def bars_access(house: House, booking: Reservation) -> str:
+    """What is wrong with the tables that it names, in a room that marks any as accessible."""
+    accessible = {spec.name for spec in house.site.tables if spec.accessible}
+    it_matters = booking.accessibility and booking.tables and accessible
+    if it_matters and accessible.isdisjoint(booking.tables):
+        return f"{notation.table(booking.tables)} is not accessible"
+    return ""

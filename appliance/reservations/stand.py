@@ -30,7 +30,7 @@ from appliance.reservations.book import (
     stands_in_for,
     take_the_place_of,
 )
-from appliance.reservations.doubts import question_its_size, question_its_time
+from appliance.reservations.doubts import question_its_access, question_its_size, question_its_time
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.alerts import raise_alert
@@ -82,11 +82,15 @@ def put(house: House, command: ReservationPut) -> None:
     elsewhere = [
         *new_allergy_words(known.notes if known else "", command.notes or ""),
         *new_allergy_words(known.occasion if known else "", command.occasion or ""),
+        *new_allergy_words(known.accessibility if known else "", command.accessibility or ""),
         "" if known and known.name == command.name else allergy_in_a_name(command.name),
     ]
-    was = known and (known.tables, known.size, known.starts)
+    was = dict(vars(known)) if known else {}
     allergy_before = known.allergy if known else ""
-    reservation = enter(house, command.model_copy(update=checked), TYPED)
+    edited = command.model_copy(update=checked)
+    reservation = enter(house, edited, TYPED)
+    if edited.accessibility is not None:
+        reservation.accessibility = edited.accessibility
     for words in elsewhere:
         reservation.allergy = together(reservation.allergy, words)
     if not mentions(reservation.allergy, allergy_before):
@@ -95,12 +99,7 @@ def put(house: House, command: ReservationPut) -> None:
     holds = (each for each in near if each.source == STANDBY and not known)
     if hold := next((each for each in holds if stands_in_for(each, reservation)), None):
         take_the_place_of(house, reservation, hold)
-    if not was or was[2] != reservation.starts:
-        question_its_time(house, reservation.starts)
-    if not (reservation.tables or (was and was[1] == reservation.size)):
-        question_its_size(house, reservation.size)
-    if was != (reservation.tables, reservation.size, reservation.starts):
-        _question_its_tables(house, reservation)
+    _question_what_is_new(house, reservation, was)
     announce(house, reservation, replaces=hold.id if hold else None)
     house.emit(ReservationsChanged())
     if hold is None:
@@ -225,6 +224,18 @@ def recognise_a_booked_guest(house: House, event: PartyJoined) -> None:
 def never_arrived(house: House, event: PartyRemoved) -> None:
     if reservation := reservation_of(house, event.party):
         _expect_again(house, reservation)
+
+
+def _question_what_is_new(house: House, booking: Reservation, was: dict[str, object]) -> None:
+    new = {name for name, value in vars(booking).items() if was.get(name) != value}
+    if "starts" in new:
+        question_its_time(house, booking.starts)
+    if "size" in new and not booking.tables:
+        question_its_size(house, booking.size)
+    if new & {"tables", "size", "starts"}:
+        _question_its_tables(house, booking)
+    if new & {"tables", "accessibility"}:
+        question_its_access(house, booking)
 
 
 def _question_its_tables(house: House, booking: Reservation) -> None:

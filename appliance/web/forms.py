@@ -35,6 +35,11 @@ def posted(name: str) -> str:
     return next((value for value in reversed(values) if value), "").replace("\r\n", "\n")
 
 
+def is_untouched(name: str) -> bool:
+    """A box may have a hidden twin, `seen_` and its name, which holds what it first showed."""
+    return f"seen_{name}" in request.form and posted(f"seen_{name}") == posted(name)
+
+
 def posted_list(name: str) -> list[str]:
     """Names typed in one box, such as "11, 12" or "11+12"."""
     return [each.strip() for each in re.split(r"[,;+\n]", posted(name)) if each.strip()]
@@ -57,15 +62,15 @@ def posted_command(command_type: str, **more: object) -> Command:
     """Each of the command's fields is read from the form field of the same name."""
     fields: dict[str, Any] = {}
     model = COMMANDS.get(command_type, Command)
-    for name in model.model_fields:
+    for name, field in model.model_fields.items():
+        if is_untouched(name) and not field.is_required():
+            continue  # Someone else may have changed it meanwhile.
         if name == "tables":
             fields[name] = request.form.getlist(name) or posted_list("table_names")
         elif posted(name) or (name in _CLEARABLE and name in request.form):
             fields[name] = posted(name)
     if posted("joining"):
         fields["tables"] = [*request.form.getlist("their_tables"), *fields.get("tables", ())]
-    if "seen_allergy" in fields and fields["seen_allergy"] == fields.get("allergy"):
-        del fields["allergy"]
     return checked({**fields, **more, "type": command_type})
 
 

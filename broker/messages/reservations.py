@@ -71,6 +71,7 @@ Remarks = Annotated[dict[Id, RemarksOfOne], Field(max_length=MAX_BOOKINGS_IN_A_S
 class ReservationPut(Booking, Command):
     traits = Traits(STAND, Role.HOST, Export.AS_BOOKINGS, moves_estimates=True)
     type: str = "reservation.put"
+    accessibility: Note | None = None
     seen_allergy: SeenNote | None = None
     """The allergy as its author was shown it. Whatever has been added since is kept."""
 

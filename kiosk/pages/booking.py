@@ -99,15 +99,14 @@ class BookingPage(InnerPage):
         status = notation.dotted(_starts(stand, booking), booking.word or "Booked")
         keeps = partial(self._keeps, booking)
         pick = stand.opens(BookingTables, booking.name, booking.size, booking.tables, keeps)
-        facts = [
+        # What has been written comes before the blanks, since few rows fit without scrolling.
+        kinds = sorted((*BOOKING_NOTES, ACCESSIBILITY), key=lambda k: not getattr(booking, k.field))
+        return (
             Line("status", status, chips=tuple(map(chip, booking.marks))),
             Line("tables", notation.table(booking.tables) or "Any table", "", "floor", act=pick),
-            *(self._note(booking, kind) for kind in BOOKING_NOTES),
-        ]
-        if need := booking.accessibility:
-            kind = ACCESSIBILITY
-            facts.insert(1, Line(kind.field, need, kind.title, kind.icon, kind.tone))
-        return (*facts, *memory_lines(stand, booking))
+            *(self._note(booking, kind) for kind in kinds),
+            *memory_lines(stand, booking),
+        )
 
     def _note(self, booking: ReservationView, kind: NoteKind) -> Line:
         write = None if booking.shortened else self.stand.opens(BookingNoteForm, booking, kind)

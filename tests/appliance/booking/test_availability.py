@@ -124,6 +124,29 @@ def test_the_accessible_table_is_kept_for_whoever_needs_it():
     assert book.party("p").accessibility == "wheelchair"
 
 
+def test_an_access_need_and_a_table_that_is_not_accessible_are_questioned():
+    book = Book()
+    asked = "Table 11 is not accessible, and Chen has an access need. Go ahead?"
+    chen = {"reservation": "c", "name": "Chen", "size": 2, "starts": at("19:00")}
+
+    assert book.question("booking.make", **chen, tables=["11"], accessibility="Walker") == asked
+    assert not book.question("booking.make", **chen, tables=["11"])
+    assert book.question("reservation.put", **chen, tables=["11"], accessibility="Walker") == asked
+    assert not book.question("reservation.put", **chen, accessibility="Walker")
+    assert book.plan()["c"].tables == ("21",)
+    assert book.question("booking.change", reservation="c", tables=["11"]) == asked
+
+
+def test_staff_are_asked_before_an_access_need_leaves_a_booking_with_no_table():
+    book = Book()
+    book.make(2, "19:00", name="Lee", accessibility="Wheelchair")
+    chen = {"reservation": book.make(2, "19:00").id, "name": "Chen", "size": 2}
+
+    asked = book.question("reservation.put", **chen, starts=at("19:00"), accessibility="Walker")
+
+    assert asked.startswith("This overbooks: Chen (2)")
+
+
 def test_a_feeds_bookings_take_room_with_or_without_a_table():
     book = Book(room=TWO_AND_FOUR)
     theirs = {"name": "Feed", "size": 2, "starts": at("19:00")}

@@ -141,3 +141,39 @@ def test_a_bookings_access_need_can_be_read(restaurant, host):
     make(restaurant, "Chen", accessibility="Walker, no steps")
 
     assert "Walker, no steps" in host.read(f"/reservations?day={FRIDAY}")
+
+
+def test_an_access_need_is_added_to_a_saved_booking_and_cleared(restaurant, host):
+    chen, page = make(restaurant, "Chen"), f"/reservations?day={FRIDAY}"
+
+    host.submit(page, "Save changes", accessibility="Walker")
+    assert chen.accessibility == "Walker"
+    host.submit(page, "Save changes", accessibility="")
+    assert chen.accessibility == ""
+
+
+@pytest.mark.parametrize("days_later", [0, 3])
+def test_a_form_left_open_takes_back_nobodys_change(restaurant, days_later):
+    chen = make(restaurant, "Chen")
+    restaurant.wait(days=days_later)
+    host = restaurant.signed_in()
+    form = host.form(f"/reservations?day={FRIDAY}", "Save changes")
+
+    theirs = {"name": "Li Chen", "size": 3, "mobile": "+13125550171", "accessibility": "Walker"}
+    where = {"reservation": "Chen", "starts": at("20:00").isoformat(), "tables": ["11"]}
+    restaurant.do("reservation.put", notes="Window", **where, **theirs)
+    host.send(form, occasion="Birthday")
+
+    assert {name: getattr(chen, name) for name in theirs} == theirs
+    assert (chen.starts, chen.tables) == (at("20:00"), ("11",))
+    assert (chen.notes, chen.occasion) == ("Window", "Birthday")
+
+
+def test_a_move_keeps_a_size_that_someone_else_has_just_changed(restaurant, host):
+    chen = make(restaurant, "Chen")
+    form = host.form(f"/book/booking?day={FRIDAY}&id=Chen", "Move")
+
+    restaurant.do("booking.change", reservation="Chen", size=3)
+    host.send(form, starts=at("20:00").isoformat())
+
+    assert (chen.size, chen.starts) == (3, at("20:00"))

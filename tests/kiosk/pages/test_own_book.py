@@ -145,3 +145,12 @@ def test_booking_again_after_a_lost_answer_says_who_is_already_booked(evening, h
     host.type("s\n")
 
     assert "There is already a reservation: Lee (2) on Fri 8 Jan 9:00 pm" in host.sees()
+
+
+def test_an_access_need_is_added_to_a_saved_booking_and_cleared(evening, host):
+    chen = evening.make(2, "17:00")
+    host.tap("Bookings", "5:00 pm · Chen (2)", "Access need", "Walker", "Save")
+    assert chen.accessibility == "Walker"
+
+    host.tap("Walker", "Clear", "Save")
+    assert chen.accessibility == ""
