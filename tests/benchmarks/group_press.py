@@ -19,6 +19,7 @@ from appliance.uplink.calling import join
 from appliance.uplink.membership import FILE_NAME
 from broker.server import free_port, wait_until_listening
 from tests.benchmarks import press_to_board
+from tests.benchmarks.needs import need_mosquitto
 from tests.support.evening import site_text
 from tests.support.group import GroupServer
 from tests.support.system import RunningBroker
@@ -87,4 +88,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

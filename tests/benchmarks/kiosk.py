@@ -22,6 +22,7 @@ from kiosk.pages.floor import FloorPage
 from kiosk.pages.queue import QueuePage
 from kiosk.service import prepare_kivy
 from kiosk.stand.stand import Stand
+from tests.benchmarks.needs import need_mosquitto
 from tests.kiosk.boards import NAMES, NOW, YesHub, saturday
 from tests.support.system import RunningBroker
 
@@ -148,6 +149,7 @@ def watch_idle():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     os.environ.update(SDL_VIDEODRIVER="offscreen", SDL_AUDIODRIVER="dummy")
     if "--growth" in sys.argv:
         watch_growth()

@@ -25,6 +25,7 @@ from provisioning.demo import restaurant as larkspur
 from provisioning.demo.guests import Guests
 from provisioning.demo.rig import Rig
 from provisioning.stack import BEHIND_THE_BOARD
+from tests.benchmarks.needs import need_mosquitto
 from tests.benchmarks.week import MEGABYTE, as_the_units_have_it, look_at, sign_in_as_manager
 from tests.e2e.harness import Restaurant
 from tests.support.group import GroupServer
@@ -143,4 +144,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

@@ -21,6 +21,7 @@ from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
 from broker.messages.parties import PartyJoin, PartySeat
 from broker.messages.tables import TableRelease
+from tests.benchmarks.needs import need_mosquitto
 from tests.support.evening import site_text, table
 from tests.support.system import RunningBroker
 
@@ -135,4 +136,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

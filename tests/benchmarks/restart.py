@@ -16,6 +16,7 @@ from provisioning.demo import restaurant
 from provisioning.demo.guests import Guests
 from provisioning.demo.rig import Rig
 from provisioning.stack import BEHIND_THE_BOARD
+from tests.benchmarks.needs import need_mosquitto
 from tests.support.system import until
 
 ROUNDS = 3
@@ -64,4 +65,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from broker.messages.parties import PartyJoin
+from tests.benchmarks.needs import need_mosquitto
 from tests.support.evening import site_text, table
 from tests.support.staff_web import PINS, STAFF
 from tests.support.system import RunningBroker
@@ -76,4 +77,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

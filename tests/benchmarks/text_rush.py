@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tests.benchmarks.needs import need_mosquitto
 from tests.e2e.harness import Restaurant
 from tests.support import rush
 
@@ -44,4 +45,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()

@@ -12,6 +12,7 @@ import requests
 from appliance.store.store import Store
 from provisioning.demo.simulator import Evening
 from provisioning.install.system import SHIPPED_UNITS
+from tests.benchmarks.needs import need_mosquitto
 from tests.e2e.bad_saturday import SATURDAY, SERVICES, Floor, open_larkspur
 
 DAYS = 7
@@ -79,4 +80,5 @@ def main():
 
 
 if __name__ == "__main__":
+    need_mosquitto()
     main()
