@@ -3,11 +3,11 @@
 from appliance.booking.selling import Sale, Wish
 from appliance.house import House
 from appliance.reservations.allergies import together
+from appliance.reservations.book import first_few
 from appliance.reservations.doubts import bars_access
 from appliance.reservations.model import Reservation, Standing
 from appliance.shift.alerts import raise_alert
 from appliance.site.hours import business_day
-from appliance.wording.catalogue import day_and_time
 from broker.bookings.booking import MAX_NOTE_CHARS
 from broker.messages.kinds import AlertKind
 from broker.messages.reservations import ReservationsChanged
@@ -28,8 +28,7 @@ def note_access_need(house: House, booking: Reservation, words: str) -> bool:
 
 
 def _tell_the_host(house: House, booking: Reservation, problem: str, words: str) -> None:
-    when = day_and_time(house.site, booking.starts)
-    message = f"{problem} for {booking.label} on {when}: {words}"
+    message = f"{problem} for {first_few(house, [booking])}: {words}"
     raise_alert(house, Audience.HOST, AlertKind.ACCESSIBILITY, message, about=booking.id)
 
 

@@ -45,8 +45,11 @@ def question_its_access(house: House, booking: Reservation) -> None:
 
 def bars_access(house: House, booking: Reservation) -> str:
     """What is wrong with the tables that it names, in a room that marks any as accessible."""
-    accessible = {spec.name for spec in house.site.tables if spec.accessible}
-    it_matters = booking.accessibility and booking.tables and accessible
-    if it_matters and accessible.isdisjoint(booking.tables):
-        return f"{notation.table(booking.tables)} is not accessible"
-    return ""
+    is_marked = any(spec.accessible for spec in house.site.tables)
+    if not (booking.accessibility and booking.tables and is_marked):
+        return ""
+    layout = whole_layout(house.site)
+    named = layout.tables.keys() & booking.tables
+    if named and layout.option(named).accessible:
+        return ""
+    return f"{notation.table(booking.tables)} is not accessible"

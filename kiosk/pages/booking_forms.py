@@ -28,8 +28,9 @@ def look_up(stand: Stand, reservation: str) -> list[ReservationView] | None:
     return [each for day in days for each in day.listed if each.id == reservation]
 
 
-def as_it_is_now(stand: Stand, booking: ReservationView) -> ReservationView:
-    return (look_up(stand, booking.id) or [booking])[0]
+def as_it_is_now(stand: Stand, reservation: str | None) -> ReservationView | None:
+    found = look_up(stand, reservation) if reservation else None
+    return found[0] if found else None
 
 
 def changed(booking: ReservationView, **changes: object) -> ReservationPut:
@@ -62,7 +63,7 @@ class BookingForm(GuestForm):
         """Whatever the host has not touched follows the booking, which others may be changing."""
         if (was := self._booking) is None:
             return
-        self._booking = now = as_it_is_now(self.stand, was)
+        self._booking = now = as_it_is_now(self.stand, was.id) or was
         if self.text == was.name:
             self.text = now.name
         if self.size == was.size:
@@ -125,7 +126,7 @@ class BookingNoteForm(NoteForm):
 
     def follow(self) -> None:
         """The feed may move the booking meanwhile, and a note must not move it back."""
-        self._booking = as_it_is_now(self.stand, self._booking)
+        self._booking = as_it_is_now(self.stand, self._booking.id) or self._booking
 
     def confirm(self) -> Button:
         if too_long := self.too_long():

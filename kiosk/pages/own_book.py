@@ -14,10 +14,9 @@ from broker.messages.booking import (
     FreeTimes,
     Stretch,
 )
-from broker.messages.reservations import ReservationView
 from kiosk.pages.base import InnerPage
 from kiosk.pages.booking import BookingPage
-from kiosk.pages.booking_forms import BOOKING_NOTES, BookingTables, look_up
+from kiosk.pages.booking_forms import BOOKING_NOTES, BookingTables, as_it_is_now
 from kiosk.pages.forms import SIZE_BUTTONS, GuestForm
 from kiosk.pages.notes import ACCESSIBILITY, DraftNoteForm, NoteKind
 from kiosk.pages.size_pad import SizePad
@@ -37,11 +36,6 @@ Taking = Callable[[str, int, dt.datetime, bool], Button]
 def _plan(stand: Stand, day: dt.date) -> BookDay | None:
     answer = stand.fetched(BookingPlan(date=day))
     return BookDay.model_validate(answer.data) if answer and answer.ok else None
-
-
-def _booking(stand: Stand, reservation: str | None) -> ReservationView | None:
-    found = look_up(stand, reservation) if reservation else None
-    return found[0] if found else None
 
 
 class AboutADay(InnerPage):
@@ -158,7 +152,7 @@ class PlacePage(AboutADay):
 
     def _moves(self, label: str, size: int, starts: dt.datetime, overbook: bool) -> Button:
         command = BookingChange(reservation=self._id, starts=starts, size=size, overbook=overbook)
-        booking = _booking(self.stand, self._id)
+        booking = as_it_is_now(self.stand, self._id)
         name = booking.name if booking else "The booking"
         done = self.then_close(f"{name} ({size}) is now {When(self.stand, starts)}")
         is_its_time = booking is not None and booking.starts == starts
@@ -182,7 +176,7 @@ class TimesPage(AboutADay):
 
     def follow(self) -> None:
         """Someone else may change the size meanwhile, and a move must not change it back."""
-        if not self._is_resized and (booking := _booking(self.stand, self._moving)):
+        if not self._is_resized and (booking := as_it_is_now(self.stand, self._moving)):
             self._size = booking.size
 
     def view(self) -> SheetView:
@@ -198,7 +192,7 @@ class TimesPage(AboutADay):
             shown = TIMES_ACROSS * TIMES_DOWN - 1
             first = self._page % -(-len(times) // shown) * shown
             times = [*times[first : first + shown], Button("More", act(self._turn_the_page))]
-        booking = _booking(stand, self._moving)
+        booking = as_it_is_now(stand, self._moving)
         turned = self.day - self._opened_on
         starts = booking.starts.astimezone(stand.evening.zone) + turned if booking else None
         other = Button(
