@@ -49,6 +49,7 @@ from broker.messages.parties import PartyJoin, PartyJoined, PartyRemove, PartyRe
 from broker.messages.reservations import (
     ReservationArrive,
     ReservationCancel,
+    ReservationEdit,
     ReservationNoShow,
     ReservationPut,
     ReservationRelease,
@@ -104,6 +105,16 @@ def put(house: House, command: ReservationPut) -> None:
     house.emit(ReservationsChanged())
     if hold is None:
         offer_to_undo(house, "Changed" if known else "Booked", reservation)
+
+
+@rules.on(ReservationEdit)
+def edit(house: House, command: ReservationEdit) -> None:
+    known = house.reservations.get(command.reservation)
+    if known is None:
+        raise Refused("That booking has been removed. Add it again if they are coming")
+    kept = {name: getattr(known, name) for name in ("name", "size", "starts", "tables")}
+    changes = command.model_dump(exclude={"type", "id"}, exclude_none=True)
+    put(house, ReservationPut.model_validate(kept | changes))
 
 
 @rules.on(ReservationRemove)

@@ -63,7 +63,7 @@ def posted_command(command_type: str, **more: object) -> Command:
     fields: dict[str, Any] = {}
     model = COMMANDS.get(command_type, Command)
     for name, field in model.model_fields.items():
-        if is_untouched(name) and not field.is_required():
+        if is_untouched("table_names" if name == "tables" else name) and not field.is_required():
             continue  # Someone else may have changed it meanwhile.
         if name == "tables":
             fields[name] = request.form.getlist(name) or posted_list("table_names")

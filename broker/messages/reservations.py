@@ -76,6 +76,24 @@ class ReservationPut(Booking, Command):
     """The allergy as its author was shown it. Whatever has been added since is kept."""
 
 
+class ReservationEdit(Command):
+    """Whatever is left out stays as it is, so two people can change one booking at once."""
+
+    traits = ReservationPut.traits
+    type: str = "reservation.edit"
+    reservation: Id
+    name: Name | None = None
+    size: Size | None = None
+    starts: Instant | None = None
+    tables: Tables | None = None
+    mobile: TypedNumber | None = None
+    notes: Note | None = None
+    allergy: Note | None = None
+    occasion: Note | None = None
+    accessibility: Note | None = None
+    seen_allergy: SeenNote | None = None
+
+
 class ReservationArrive(Command):
     """The guests are here and become `party`. With `tables`, they are seated at once."""
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from broker import notation, steps
-from broker.messages.reservations import ReservationView
+from broker.messages.reservations import ReservationEdit, ReservationView
 from broker.messages.vocabulary import Step
 from kiosk.pages import moves
 from kiosk.pages.base import InnerPage
@@ -12,7 +12,6 @@ from kiosk.pages.booking_forms import (
     BookingForm,
     BookingNoteForm,
     BookingTables,
-    changed,
     look_up,
 )
 from kiosk.pages.guest import memory_lines
@@ -117,5 +116,5 @@ class BookingPage(InnerPage):
     def _keeps(self, booking: ReservationView, label: str, tables: tuple[str, ...]) -> Button:
         said = f"{booking.name}: {notation.table(tables) or 'any table'}"
         done = Done(said, then=act(self.stand.close, self.stand.pages[-1]))
-        command = changed(booking, tables=tables)
+        command = ReservationEdit(reservation=booking.id, tables=tables)
         return self.stand.button(label, command, done, tone=Tone.PRIMARY, filled=bool(tables))

@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from broker import notation
 from broker.boards import TableView
-from broker.messages.reservations import LaterDays, ReservationPut, ReservationsAsk, ReservationView
+from broker.messages.reservations import (
+    LaterDays,
+    ReservationEdit,
+    ReservationPut,
+    ReservationsAsk,
+    ReservationView,
+)
 from kiosk.pages.forms import GuestForm
 from kiosk.pages.notes import ALLERGY, NOTES, OCCASION, DraftNoteForm, NoteForm, NoteKind
 from kiosk.pages.picking import Picker
@@ -31,15 +37,6 @@ def look_up(stand: Stand, reservation: str) -> list[ReservationView] | None:
 def as_it_is_now(stand: Stand, reservation: str | None) -> ReservationView | None:
     found = look_up(stand, reservation) if reservation else None
     return found[0] if found else None
-
-
-def changed(booking: ReservationView, **changes: object) -> ReservationPut:
-    """Whatever is not named stays as it is."""
-    kept = booking.model_dump(include={"name", "size", "starts", "tables"})
-    seen = booking.allergy if "allergy" in changes else None
-    return ReservationPut.model_validate(
-        {**kept, "reservation": booking.id, "seen_allergy": seen, **changes}
-    )
 
 
 class BookingForm(GuestForm):
@@ -78,17 +75,7 @@ class BookingForm(GuestForm):
     def confirm(self) -> Button:
         if unfinished := self.unfinished("Save"):
             return unfinished
-        command = ReservationPut(
-            reservation=self._booking.id if self._booking else self.new_id,
-            name=self.text,
-            size=self.size,
-            starts=self._when.instant,
-            mobile=self.mobile or "",
-            tables=self._tables,
-            allergy=self._notes.get(ALLERGY),
-            occasion=self._notes.get(OCCASION),
-            notes=self._notes.get(NOTES),
-        )
+        command = self._changes_to(self._booking) if self._booking else self._new_booking()
         then = act(self._finish, command.reservation)
         done = Done(f"Booked {self.text} for {self._when}", then=then)
         return self.stand.button("Save", command, done, tone=Tone.PRIMARY, filled=True)
@@ -103,6 +90,24 @@ class BookingForm(GuestForm):
         if self._booking and self._booking.is_ours:
             hint = Chip("With a mobile, they are texted a new time or size")
         return self.guest_form("Mobile (optional)", (hint,), (row,))
+
+    def _new_booking(self) -> ReservationPut:
+        notes = {kind.field: words for kind, words in self._notes.items()}
+        return ReservationPut.model_validate({"reservation": self.new_id, **self._typed(), **notes})
+
+    def _changes_to(self, booking: ReservationView) -> ReservationEdit:
+        shown = {**vars(booking), "mobile": booking.mobile or ""}
+        changes = {name: value for name, value in self._typed().items() if value != shown[name]}
+        return ReservationEdit.model_validate({"reservation": booking.id, **changes})
+
+    def _typed(self) -> dict[str, object]:
+        return {
+            "name": self.text,
+            "size": self.size,
+            "starts": self._when.instant,
+            "mobile": self.mobile or "",
+            "tables": self._tables,
+        }
 
     def _note(self, kind: NoteKind) -> Button:
         return DraftNoteForm.opener(self.stand, kind, kind.title, self._notes)
@@ -122,18 +127,16 @@ class BookingForm(GuestForm):
 class BookingNoteForm(NoteForm):
     def __init__(self, stand: Stand, booking: ReservationView, kind: NoteKind) -> None:
         super().__init__(stand, kind, getattr(booking, kind.field))
-        self._booking = self._as_opened = booking
-
-    def follow(self) -> None:
-        """The feed may move the booking meanwhile, and a note must not move it back."""
-        self._booking = as_it_is_now(self.stand, self._booking.id) or self._booking
+        self._booking = booking
 
     def confirm(self) -> Button:
         if too_long := self.too_long():
             return too_long
-        seen = self._booking.model_copy(update={"allergy": self._as_opened.allergy})
-        command = changed(seen, **{self.kind.field: self.text})
-        return self.sends("Save", command, f"Saved for {seen.name}")
+        booking = self._booking
+        command = ReservationEdit.model_validate(
+            {"reservation": booking.id, "seen_allergy": booking.allergy, self.kind.field: self.text}
+        )
+        return self.sends("Save", command, f"Saved for {booking.name}")
 
     def view(self) -> FormView:
         return self.note_form(f"{self.kind.title} · {self._booking.name}", Chip(self.kind.hint))

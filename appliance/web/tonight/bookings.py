@@ -7,7 +7,6 @@ from flask.typing import ResponseReturnValue
 
 from appliance.web.forms import (
     is_untouched,
-    posted,
     posted_command,
     posted_date_order,
     posted_moment,
@@ -17,18 +16,10 @@ from appliance.web.office import board, current_site, now, send, whole
 from appliance.web.signin import requires
 from broker.client import HubAway
 from broker.messages.base import YEARS
-from broker.messages.reservations import LaterDay, LaterDays, ReservationsAsk, ReservationView
+from broker.messages.reservations import LaterDay, LaterDays, ReservationsAsk
 from broker.messages.vocabulary import Role
 
 LAST_DAY = date(YEARS[-1], 12, 31)
-
-# `reservation.put` always carries these, so those that the host left alone are read afresh.
-_BOXES_OF = {
-    "name": ("name",),
-    "size": ("size",),
-    "starts": ("date", "time"),
-    "tables": ("table_names",),
-}
 
 blueprint = Blueprint("bookings", __name__)
 
@@ -57,11 +48,9 @@ def reservations() -> str:
 @blueprint.post("/reservations")
 @requires(Role.HOST)
 def put_reservation() -> ResponseReturnValue:
-    facts: dict[str, object] = {"starts": posted_moment()}
-    untouched = [fact for fact, boxes in _BOXES_OF.items() if all(map(is_untouched, boxes))]
-    if untouched and (latest := _as_it_is_now(posted("reservation"))):
-        facts |= {fact: getattr(latest, fact) for fact in untouched}
-    send(posted_command("reservation.put", **facts))
+    is_new = "seen_name" not in request.form
+    starts = None if is_untouched("date") and is_untouched("time") else posted_moment()
+    send(posted_command("reservation.put" if is_new else "reservation.edit", starts=starts))
     flash("Reservation saved.")
     return redirect("/reservations")
 
@@ -84,12 +73,6 @@ def open_slot() -> ResponseReturnValue:
     send(posted_command("standby.open", starts=posted_moment()))
     flash("Slot opened.")
     return redirect("/standby")
-
-
-def _as_it_is_now(reservation: str) -> ReservationView | None:
-    later = LaterDays.model_validate(send(ReservationsAsk(reservation=reservation)).data)
-    listed = (*(each for day in later.days for each in day.listed), *board().reservations)
-    return next((each for each in listed if each.id == reservation), None)
 
 
 def _later_days(day: date | None) -> tuple[LaterDay, ...]:

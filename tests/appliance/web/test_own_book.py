@@ -169,6 +169,15 @@ def test_a_form_left_open_takes_back_nobodys_change(restaurant, days_later):
     assert (chen.notes, chen.occasion) == ("Window", "Birthday")
 
 
+def test_a_bookings_tables_are_cleared_by_emptying_their_box(restaurant, host):
+    chen, page = make(restaurant, "Chen"), f"/reservations?day={FRIDAY}"
+
+    host.submit(page, "Save changes", table_names="11")
+    assert chen.tables == ("11",)
+    host.submit(page, "Save changes", table_names="")
+    assert chen.tables == ()
+
+
 def test_a_move_keeps_a_size_that_someone_else_has_just_changed(restaurant, host):
     chen = make(restaurant, "Chen")
     form = host.form(f"/book/booking?day={FRIDAY}&id=Chen", "Move")

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from broker.messages.standby import StandbyStage
 from broker.messages.vocabulary import Stage
 from tests.kiosk.host import words_of
@@ -60,6 +62,40 @@ def test_a_bookings_page_changes_one_thing_and_keeps_the_rest(evening, host):
     host.tap("Message", "Write")
     host.type("See you soon\n")
     assert "See you soon" in evening.texts("+13125550142")[-1].body
+
+
+EDITS = (
+    (("Note", "Dog", "Save"), "notes", "Dog"),
+    (("Any table", "31", "Done"), "tables", ("31",)),
+    (("Edit", "5", "Save"), "size", 5),
+)
+
+
+@pytest.mark.parametrize(("taps", "field", "value"), EDITS)
+def test_a_save_that_is_slow_to_arrive_takes_back_nobodys_change(evening, host, taps, field, value):
+    book(evening, "Chen", 4, 60, mobile="3125550142")
+    host.tap("Bookings", "8:00 pm · Chen (4)", *taps[:-1])
+    host.hub_answers = False
+    host.tap(taps[-1])
+
+    book(evening, "Chen", 4, 90, mobile="3125550171")
+    host.hub_answers = True
+    host.look()
+
+    chen = evening.house.reservations["Chen"]
+    assert getattr(chen, field) == value
+    assert (chen.starts, chen.mobile) == (evening.now + timedelta(minutes=90), "+13125550171")
+
+
+def test_a_note_does_not_bring_a_removed_booking_back_without_its_allergy(evening, host):
+    book(evening, "Chen", 4, 60, allergy="Sesame")
+    host.tap("Bookings", "8:00 pm · Chen (4)", "Note", "Dog")
+    evening.do("reservation.remove", reservation="Chen")
+
+    host.tap("Save")
+
+    assert "That booking has been removed" in host.sees() and "Dog" in host.sees()
+    assert not evening.house.reservations
 
 
 def test_later_days_come_one_at_a_time_whichever_system_lists_them(evening, host):
