@@ -70,8 +70,8 @@ def remember_the_visit(house: House, event: PartyMoved) -> None:
 
 @rules.after(ReservationMoved)
 def remember_a_missed_booking(house: House, event: ReservationMoved) -> None:
-    if event.new_in_feed:
-        return  # It cannot have been missed yet, and a file brings thousands.
+    if event.new_in_feed or event.undone:
+        return  # A file brings thousands, none missed yet. An undo puts the guest back too.
     booking = house.reservations.get(event.reservation)
     guest = house.guests.get(booking.mobile) if booking else None
     if booking is None or guest is None:

@@ -15,6 +15,7 @@ from pydantic_core import from_json, to_json
 from appliance.floor.model import OCCUPIED
 from appliance.house import House
 from appliance.records import Book, Fields, Record
+from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused
 from appliance.shift.model import Change, DeadlineKind, Undoable
 from appliance.waitlist.model import CALLED_UP, Party
@@ -49,6 +50,9 @@ _FOLLOW_THE_STAGE = {
     *("notified_at", "grace_minutes", "grace_ends", "grace_extended"),
     *("times_notified", "told_by", "knows_table_is_ready", "on_way"),
 }
+_MEANS_OF_TELLING = {"mobile", "pager"}
+# A booking that is given a time long past is released at once.
+_FOLLOW_THE_CLOCK = {"standing", "released_at", "trouble"}
 
 
 @dataclass
@@ -119,7 +123,21 @@ def _fields_that_matter(
         # What was done to a party was done to it as it then stood.
         names |= _FOLLOW_THE_STAGE if "stage" in names else {"stage"}
         names |= {"tables", "bar_seats"} if house.tables.touched else set()
+        if before["stage"] is Stage.NOTIFIED and names & _MEANS_OF_TELLING:
+            names.add("told_by")
+    if book == "reservations" and names & {"starts", "standing"}:
+        names |= _FOLLOW_THE_CLOCK
     return names
+
+
+def _followers(record: Record, before: Fields, after: Fields) -> set[str]:
+    """Fields that have changed by themselves since the action, and go back whatever they hold."""
+    if isinstance(record, Reservation):
+        lapsed = after.get("standing") is Standing.BOOKED and record.standing is Standing.RELEASED
+        return _FOLLOW_THE_CLOCK if lapsed else set()
+    if before.get("stage") != after.get("stage"):
+        return _FOLLOW_THE_STAGE
+    return {"told_by"} if _MEANS_OF_TELLING & set(after) else set()
 
 
 def _change(
@@ -147,10 +165,9 @@ def _moved_on(house: House, change: Change) -> list[str]:
     """The fields that no longer hold what the action left in them."""
     record = house.books[change.book][change.record]
     before, after = _read(house, change, change.before), _read(house, change, change.after)
-    free = set(_CARRIERS_NEWS)
+    # Which booking is in trouble changes whenever its day is planned.
+    free = {*_CARRIERS_NEWS, "trouble", *_followers(record, before, after)}
     if isinstance(record, Party):
-        if before.get("stage") != after.get("stage"):
-            free |= _FOLLOW_THE_STAGE
         if record.stage in CALLED_UP and after.get("stage") in CALLED_UP:
             free.add("stage")
         if change.before is None:
@@ -177,7 +194,7 @@ def _put_back(house: House, change: Change) -> Record | None:
         texted_since = any(
             getattr(record, name) != after[name] for name in _CARRIERS_NEWS & set(after)
         )
-        followed = _FOLLOW_THE_STAGE if before.get("stage") != after.get("stage") else set()
+        followed = _followers(record, before, after)
         for name, value in before.items():
             stands = name in _CARRIERS_NEWS and texted_since and "mobile" not in after
             if (value != after[name] or name in followed) and not stands:

@@ -7,6 +7,7 @@ from appliance.floor.model import Section, Table
 from appliance.floor.servers import brief_the_server
 from appliance.guests.model import OptOut
 from appliance.house import House
+from appliance.outbox.pages import drop_page
 from appliance.outbox.texts import find_text, queue_text, withdraw
 from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.records import Record
@@ -101,6 +102,9 @@ def _party_is_back(house: House, action: Undoable, was: Party | None, party: Par
     revise(party, house.by)
     if not mentions(party.allergy, party.allergy_from_guest):
         party.allergy = together(party.allergy, party.allergy_from_guest)
+    page = house.pages.get(party.id)
+    if page and page.pager != party.pager and stage_before(action, party) is Stage.NOTIFIED:
+        drop_page(house, page)  # They had been told without it.
     stage = was.stage if was else None
     if stage is not party.stage:
         house.emit(

@@ -9,13 +9,13 @@ from appliance.outbox.texts import withdraw_texts
 from appliance.reservations.allergies import together
 from appliance.reservations.book import reservations_under
 from appliance.reservations.model import Reservation
-from appliance.rulebook import Refused, Rulebook
+from appliance.rulebook import Refused, Rulebook, doubt
 from appliance.shift.deadlines import clear_deadline, set_deadline
 from appliance.shift.model import Deadline, DeadlineKind
 from appliance.shift.undo import offer_undo, withdraw_undo
 from appliance.site.hours import business_day, instant, openings_on
 from appliance.standby.model import ACTIVE, Fate, Request
-from appliance.standby.offering import end_offer, may_have_seen
+from appliance.standby.offering import end_offer, may_have_seen, open_slots
 from appliance.standby.telling import (
     day_in_words,
     move,
@@ -65,6 +65,8 @@ def request_standby(house: House, command: StandbyRequest) -> None:
         asked_at=house.now,
     )
     earlier = requests_of(house, mobile)
+    if not command.source.remote:
+        _withdraw_their_offer(house, request)
     _replace_their_earlier_ones(house, request)
     request.allergy = together(request.allergy, allergy_in_a_name(request.name))
     house.requests.add(request)
@@ -98,13 +100,7 @@ def note_allergy(house: House, mobile: str, their_words: str) -> None:
 
 def leave_standby(house: House, request: Request, *, by_guest: bool = True) -> None:
     """Sends its own reply to a guest who asked."""
-    for slot in house.slots:
-        offer = slot.offer_to(request.id)
-        if offer and (offer.fate is Fate.LIVE or offer.yes_at):
-            seen = may_have_seen(house, offer)
-            end_offer(house, slot, offer, Fate.UNREACHED)
-            if seen and not by_guest:
-                tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_withdrawn")
+    _end_their_offers(house, request, tell_them=not by_guest)
     withdraw_texts(house, request.id, (TextKind.STANDBY_CONFIRMATION,))
     withdraw_undo(house, _about(request))
     move(house, request, StandbyStage.EXPIRED)
@@ -143,6 +139,7 @@ def restore(house: House, command: StandbyRestore) -> None:
         raise Refused(f"{request.label} was not taken off standby")
     if any(_same_sitting(each, request) for each in requests_of(house, request.mobile)):
         raise Refused(f"{request.label} has asked for that sitting again since")
+    _ask_afresh(house, request)
     move(house, request, StandbyStage.ON_STANDBY)
     _offer_undo(house, request, "is on standby", StandbyRemove(request=request.id))
 
@@ -187,6 +184,32 @@ def _check(house: House, command: StandbyRequest) -> None:
         raise Refused("We are closed that day")
     if len(house.requests) >= MAX_REQUESTS:
         raise Refused("The standby list is full")
+
+
+def _withdraw_their_offer(house: House, request: Request) -> None:
+    """It was made to the request that staff are changing. A stranger on the web cannot end it."""
+    for old in requests_of(house, request.mobile):
+        if old.stage is StandbyStage.SPACE_OFFERED and _same_sitting(old, request):
+            doubt(house, f"{old.label} holds an offer, which this withdraws.")
+            _end_their_offers(house, old, tell_them=True)
+            _ask_afresh(house, old)
+
+
+def _end_their_offers(house: House, request: Request, *, tell_them: bool) -> None:
+    for slot in house.slots:
+        offer = slot.offer_to(request.id)
+        if offer and (offer.fate is Fate.LIVE or offer.yes_at):
+            seen = may_have_seen(house, offer)
+            end_offer(house, slot, offer, Fate.UNREACHED)
+            if seen and tell_them:
+                tell_of_slot(house, request, slot, TextKind.OFFER_GONE, "standby_withdrawn")
+
+
+def _ask_afresh(house: House, request: Request) -> None:
+    """An offer that staff ended has not used up their turn at that table."""
+    for slot in open_slots(house):
+        if (offer := slot.offer_to(request.id)) and offer.fate is Fate.UNREACHED:
+            slot.forget(offer)
 
 
 def _replace_their_earlier_ones(house: House, request: Request) -> None:

@@ -77,7 +77,7 @@ def say_ready(house: House, command: PartyReady) -> None:
 def make_ready(house: House, party: Party, names: tuple[str, ...], *, take: bool = False) -> None:
     """Only ever called for a person's tap or press."""
     hold(house, party, claim_tables(house, party, names, take=take))
-    party.ready_at, party.next_up = house.now, ()
+    party.ready_at, party.next_up, party.told_by = house.now, (), ()
     party.on_way = party.running_late = party.grace_extended = party.knows_table_is_ready = False
     move(house, party, Stage.TABLE_READY)
     warn_of_access_need(house, party)

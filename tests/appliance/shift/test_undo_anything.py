@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from appliance.shift.changes import _NEVER_PUT_BACK
+from appliance.standby.model import ACTIVE
 from appliance.waitlist.stages import line
 from broker.messages.parsing import COMMANDS
 from broker.messages.traits import Export, Kind
@@ -22,8 +23,6 @@ SERVERS = ["Ana", "Ben", "Chloe"]
 SPOKEN = {"party.resend", "party.correct", "standby.answer"}
 NEED_A_FEED_OR_A_WINNER = {"reservation.cancel_missing", "standby.entered"}
 CARRIERS_NEWS = {"last_text", "delivery", "preferences_offered", "rejoined_at"}
-NOBODY_TO_ASK = {"Nobody on standby fits yet", "Everyone who fits has been asked"}
-"""An offer cannot be unsent, so an undo may leave the second where the first was."""
 
 
 def commands(evening, pick):
@@ -42,7 +41,7 @@ def commands(evening, pick):
     server = pick.choice(SERVERS)
     mobile = f"+131255501{pick.randrange(12):02}"
     guest = {"name": f"Guest {new}", "size": pick.choice((2, 2, 4, 6)), "mobile": mobile}
-    soon = {"starts": evening.now + timedelta(minutes=pick.choice((-5, 10, 120)))}
+    soon = {"starts": evening.now + timedelta(minutes=pick.choice((-40, -5, 10, 120)))}
     window = {"date": "2027-01-09", "earliest": "18:00", "latest": pick.choice(("19:00", "20:00"))}
     tomorrow = {"starts": FRIDAY_AT_SEVEN + timedelta(days=1, minutes=15 * pick.randrange(8))}
     booked = {
@@ -94,6 +93,7 @@ def commands(evening, pick):
             **soon,
             **tables,
         },
+        "reservation.edit": {**booking, **pick.choice((guest, soon, tables))},
         "reservation.arrive": {**booking, "party": new, **pick.choice((tables, {}))},
         **dict.fromkeys(("reservation.cancel", "reservation.release"), booking),
         "reservation.no_show": booking,
@@ -107,13 +107,14 @@ def commands(evening, pick):
 
 def state(evening, command):
     house = evening.house
-    if command.startswith("standby."):  # Offers are texts, so these go back by a command.
+    if command.startswith("standby."):
+        # An offer cannot be unsent. It is withdrawn, and whoever is next in line is asked afresh.
         shown = evening.board().standby
-        slots = [
-            slot.model_copy(update={"status": ""}) if slot.status in NOBODY_TO_ASK else slot
-            for slot in shown.slots
+        requests = [
+            each.model_copy(update={"stage": each.stage in ACTIVE}) for each in shown.requests
         ]
-        return {each.id: each for each in (*shown.requests, *slots)}
+        slots = [each.model_copy(update={"status": "", "offers": ()}) for each in shown.slots]
+        return {each.id: each for each in (*requests, *slots)}
     books = (
         "parties",
         "tables",
@@ -124,7 +125,8 @@ def state(evening, command):
         "reservations",
         "guests",
     )
-    ignored = _NEVER_PUT_BACK | CARRIERS_NEWS | {"texts_today"}
+    # Which booking is in trouble comes from the day's plan, which is worked out again.
+    ignored = _NEVER_PUT_BACK | CARRIERS_NEWS | {"texts_today", "trouble"}
     if command in ("party.edit", "party.pager"):  # The new number or pager is told.
         ignored |= {"times_notified", "grace_minutes"}
     return {
@@ -141,6 +143,8 @@ def assert_whole(evening):
             for name in (*party.tables, *party.bar_seats):
                 assert house.tables[name].party == party.id
             sits = party.stage == "seated" or party.bar_seats
+            called_to_their_own_stools = set(party.ticketed_tables) & set(party.tables)
+            sits = sits or (party.ticketed_allergy and called_to_their_own_stools)
             assert party.ticketed_allergy == (party.allergy if sits else "")
     for each in house.tables:
         party = house.parties.get(each.party)

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from broker.messages.vocabulary import Stage
@@ -179,3 +181,18 @@ def test_an_allergy_texted_while_removed_by_mistake_comes_back_with_the_party(ev
     evening.undo()
 
     assert evening.party("adams").allergy == "my son has a peanut allergy"
+
+
+@pytest.mark.parametrize("was_booked", [True, False])
+def test_a_booking_released_at_once_for_a_mistyped_time_is_undone_whole(evening, was_booked):
+    chen = {"reservation": "chen", "name": "Chen", "size": 2}
+    later = evening.now + timedelta(hours=1)
+    if was_booked:
+        evening.do("reservation.put", starts=later, **chen)
+
+    evening.do("reservation.put", starts=evening.now - timedelta(hours=1), **chen)
+    assert evening.house.reservations["chen"].standing == "released"
+    evening.undo()
+
+    left = [(each.starts, each.standing, each.released_at) for each in evening.house.reservations]
+    assert left == [(later, "booked", None)] * was_booked

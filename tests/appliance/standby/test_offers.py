@@ -252,6 +252,36 @@ def test_a_withdrawal_is_told_and_can_be_undone(standby):
     assert standby.heard("ada") == ["offer", "offer_gone", "offer"]
 
 
+def test_a_guest_taken_off_by_mistake_is_offered_the_table_again(standby):
+    standby.ask("ada")
+    standby.open()
+    standby.do("standby.remove", request="ada")
+    standby.undo()
+    assert standby.heard("ada") == ["offer", "offer_gone", "offer"]
+    standby.text("ada", "yes")
+    assert standby.winners() == ["ada"]
+
+
+def test_undoing_a_change_that_drew_an_offer_leaves_only_the_request_as_it_was(standby):
+    standby.ask("ada", latest="18:30")
+    standby.open()
+    standby.ask("ada again", mobile=standby.mobile("ada"))
+    assert standby.holding_offers() == ["ada again"]
+    standby.undo()
+    assert [request.id for request in standby.board().standby.requests] == ["ada"]
+    assert standby.heard("ada") == ["offer", "offer_gone"]
+
+
+def test_the_host_is_asked_before_a_change_ends_an_offer_and_a_stranger_cannot_end_it(standby):
+    standby.ask("ada")
+    standby.open()
+    theirs = {"mobile": standby.mobile("ada"), "size": 3}
+    with pytest.raises(Refusal, match="holds an offer"):
+        standby.ask("typed", sure=False, **theirs)
+    standby.ask("stranger", source="web", **theirs)
+    assert standby.holding_offers() == ["ada"]
+
+
 def test_a_table_that_the_restaurant_sells_itself_is_withdrawn(standby):
     standby.ask("ada")
     standby.open(tables=["21"])

@@ -131,6 +131,31 @@ def test_a_page_that_is_no_longer_true_never_goes(evening):
     assert (rung(evening), evening.alerts()) == ([], [])
 
 
+@pytest.mark.parametrize("reached_by", [{}, {"mobile": None}])
+def test_undoing_a_change_of_pager_leaves_them_told_and_their_clock_running(evening, reached_by):
+    ortega = evening.join("Ortega", pager=12, **reached_by)
+    evening.ready(ortega, "1")
+    party = evening.party(ortega)
+    before = (party.stage, party.told_by, party.grace_ends)
+    evening.wait(minutes=1)
+
+    evening.do("party.pager", party=ortega, pager=13)
+    evening.undo()
+
+    assert (party.stage, party.told_by, party.grace_ends) == before
+    assert rung(evening) == [12, 13] and not evening.alerts("call_them")
+
+
+def test_a_ready_text_to_a_number_that_is_undone_has_told_nobody(evening):
+    ortega = evening.join("Ortega", pager=12, mobile=None)
+    evening.ready(ortega, "1")
+
+    evening.do("party.edit", party=ortega, mobile="3125550171")
+    evening.undo()
+
+    assert evening.party(ortega).told_by == ("pager",)
+
+
 def test_undoing_ready_says_that_the_pager_has_gone_off(evening):
     evening.ready(evening.join("Ortega", mobile=None, pager=12), "1")
     evening.undo()
