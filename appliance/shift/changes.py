@@ -127,6 +127,8 @@ def _fields_that_matter(
             names.add("told_by")
     if book == "reservations" and names & {"starts", "standing"}:
         names |= _FOLLOW_THE_CLOCK
+    if book == "reservations" and names & {"size", "tables"}:
+        names |= {"size", "tables"}  # Each was chosen to suit the other.
     return names
 
 

@@ -196,3 +196,20 @@ def test_a_booking_released_at_once_for_a_mistyped_time_is_undone_whole(evening,
 
     left = [(each.starts, each.standing, each.released_at) for each in evening.house.reservations]
     assert left == [(later, "booked", None)] * was_booked
+
+
+@pytest.mark.parametrize(
+    ("booked", "first", "then"),
+    [
+        ({"size": 4}, {"size": 2}, {"tables": ["1"]}),
+        ({"size": 2, "tables": ["1"]}, {"tables": ["11"]}, {"size": 4}),
+    ],
+)
+def test_no_undo_leaves_a_booking_of_four_at_a_table_for_two(evening, booked, first, then):
+    starts = evening.now + timedelta(hours=1)
+    evening.do("reservation.put", reservation="chen", name="Chen", starts=starts, **booked)
+    evening.do("reservation.edit", id="first", reservation="chen", **first)
+    evening.do("reservation.edit", reservation="chen", **then)
+
+    with pytest.raises(Refusal, match="Chen's booking has been changed since"):
+        evening.do("undo", action="first")
