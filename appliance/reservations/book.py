@@ -78,7 +78,8 @@ def announce(
     new_in_feed: bool = False,
     undone: bool = False,
 ) -> None:
-    clear_alert(house, AlertKind.RESERVATION_RELEASED, reservation.id)
+    if not (undone and reservation.standing is Standing.RELEASED):
+        clear_alert(house, AlertKind.RESERVATION_RELEASED, reservation.id)
     house.emit(
         ReservationMoved(
             reservation=reservation.id,

@@ -78,7 +78,8 @@ def changes_made(house: House) -> tuple[Change, ...]:
     for alert_id, (before, after) in house.alerts.differences().items():
         alert = before or after or {}
         about = alert["party"] or alert_id.partition(":")[2]
-        if about in subjects and alert["kind"] not in _ALERTS_ABOUT_PAPER:
+        is_theirs = about in subjects or alert["kind"] == AlertKind.DOES_NOT_FIT
+        if is_theirs and alert["kind"] not in _ALERTS_ABOUT_PAPER:
             changes.append(_change("alerts", alert_id, before, after, set(alert)))
             subjects.add(alert_id)
     for deadline_id, (before, after) in house.deadlines.differences().items():

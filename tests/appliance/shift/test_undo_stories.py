@@ -213,3 +213,27 @@ def test_no_undo_leaves_a_booking_of_four_at_a_table_for_two(evening, booked, fi
 
     with pytest.raises(Refusal, match="Chen's booking has been changed since"):
         evening.do("undo", action="first")
+
+
+def test_undoing_a_late_bookings_cancellation_brings_back_the_offer_to_keep_holding(evening):
+    evening.do("reservation.put", reservation="chen", name="Chen", size=2, starts=evening.now)
+    evening.wait(minutes=16)
+    (alert,) = evening.alerts("reservation_released")
+
+    evening.do("reservation.cancel", reservation="chen")
+    evening.undo()
+
+    assert evening.alerts("reservation_released") == [alert]
+
+
+def test_undoing_the_removal_of_an_overbooking_warns_the_manager_again():
+    evening = Evening(site_text("[booking]\nenabled = true\n"))
+    later = evening.now + timedelta(days=1)
+    evening.do("reservation.put", reservation="club", name="Club", size=40, starts=later)
+    (alert,) = evening.alerts("does_not_fit")
+
+    evening.do("reservation.remove", reservation="club")
+    assert not evening.alerts("does_not_fit")
+    evening.undo()
+
+    assert evening.alerts("does_not_fit") == [alert]
