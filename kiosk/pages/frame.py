@@ -149,6 +149,8 @@ def _notice_line(stand: Stand, notice: Notice) -> Line:
         if entry.action.rpartition("/")[2] == notice.action
     ]
     close = Button("OK", act(stand.forget_notice), icon="cross", tone=Tone.QUIET, icon_only=True)
+    # It appears where many pages have Done, and it takes Undo away with it.
+    close = replace(close, guarded=True)
     icon = NOTICE_ICONS[notice.tone]
     return Line("notice", title, detail, icon, notice.tone, buttons=(*undo, close))
 

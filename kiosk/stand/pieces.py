@@ -46,7 +46,7 @@ class Button:
     span: float = 1
     """Its share of a row of buttons that fills the screen."""
     guarded: bool = False
-    """It changes something at the hub, so it ignores a finger that was aimed before it came."""
+    """A stray tap would cost something, so it ignores a finger aimed before it came."""
 
 
 GAP = Button("")

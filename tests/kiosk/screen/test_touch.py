@@ -58,6 +58,17 @@ def test_a_second_tap_on_requote_does_not_open_the_table_picker(kiosk, hub):
     assert kiosk.do("pages") == ["QueuePage"]
 
 
+def test_a_second_tap_does_not_dismiss_what_the_first_one_brought_up(kiosk, hub):
+    show(kiosk, hub, board(CHEN))
+    aimed_at = kiosk.find("Ready")["centre"]
+    kiosk.do("stop_time")
+    kiosk.do("tap_at", *aimed_at)
+    (close,) = until(lambda: [each for each in kiosk.targets() if each["label"] == "OK"])
+    kiosk.do("tap_at", *close["centre"])
+    kiosk.do("start_time")
+    assert "OK" in [target["label"] for target in kiosk.targets()]
+
+
 def test_a_half_typed_form_survives_a_board_update(kiosk, hub):
     kiosk.tap("Add")
     kiosk.tap("3")
