@@ -9,13 +9,14 @@ _RELATIVE = (
     "|friend|mom|mum|dad|mother|father|sister|brother|aunt|uncle|nan|gran|grand[a-z]+|hij[oa]s?"
     "|nin[oa]s?|bebe|niet[oa]s?|espos[oa]|mama|papa|madre|padre|abuel[a-z]+|herman[oa]|amig[oa])"
 )
-_WORDS = lexicon("access", relative=_RELATIVE)
+_AID = "(?:wheel ?chairs?(?: access)?|accessible (?:table|seating)|step[ -]?free access)"
+_WORDS = lexicon("access", relative=_RELATIVE, aid=_AID)
 _NEED_OR_STROLLER = re.compile(f"{_WORDS['need'].pattern}|{_WORDS['stroller'].pattern}")
 _CLAUSE_BREAK = re.compile(r"([.,;!?]+(?: |$)| - | (?:but|so|pero) )")
 
 
 def mentions_a_need(words: str) -> bool:
-    return bool(_WORDS["need"].search(words))
+    return bool(_WORDS["need"].search(_WORDS["not_needed"].sub("", words)))
 
 
 def mentions_a_stroller(words: str) -> bool:

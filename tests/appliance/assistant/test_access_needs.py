@@ -10,6 +10,7 @@ NEEDS = [
     "my dad can't do stairs",
     "he can't walk far",
     "I'm on crutches",
+    "no stairs please",
     "we have a service dog",
     "my husband is deaf",
     "mi mamá usa silla de ruedas",
@@ -31,6 +32,23 @@ def test_an_access_need_is_noted_and_alarms_nobody(busy, text):
     assert reply.endswith(("that's noted for the host.", "queda anotado."))
     assert busy.party(ortega).accessibility == text
     assert not busy.alerts("escalation") + busy.alerts("on_way")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_noted"),
+    [
+        ("no wheelchair needed", False),
+        ("we don't need an accessible table", False),
+        ("no necesitamos silla de ruedas", False),
+        ("no wheelchair needed, but dad can't do stairs", True),
+        ("no, wheelchair needed", True),
+    ],
+)
+def test_a_need_that_they_say_they_do_not_have_rules_out_no_table(busy, text, is_noted):
+    ortega = busy.join("Ortega")
+    busy.text(ortega, text)
+
+    assert busy.party(ortega).accessibility == (text if is_noted else "")
 
 
 @pytest.mark.parametrize("text", ["we have a stroller", "llevamos una carriola"])
