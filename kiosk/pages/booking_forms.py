@@ -13,7 +13,7 @@ from broker.messages.reservations import (
     ReservationView,
 )
 from kiosk.pages.forms import GuestForm
-from kiosk.pages.notes import ALLERGY, NOTES, OCCASION, DraftNoteForm, NoteForm, NoteKind
+from kiosk.pages.notes import ALLERGY, NOTES, OCCASION, DraftNoteForm, NoteKind, SavedNoteForm
 from kiosk.pages.picking import Picker
 from kiosk.pages.when import When
 from kiosk.stand.pieces import Button, Chip, Tone, act
@@ -77,7 +77,8 @@ class BookingForm(GuestForm):
             return unfinished
         command = self._changes_to(self._booking) if self._booking else self._new_booking()
         then = act(self._finish, command.reservation)
-        done = Done(f"Booked {self.text} for {self._when}", then=then)
+        said = f"Saved {self.text}," if self._booking else f"Booked {self.text} for"
+        done = Done(f"{said} {self._when}", then=then)
         return self.stand.button("Save", command, done, tone=Tone.PRIMARY, filled=True)
 
     def view(self) -> FormView:
@@ -124,22 +125,28 @@ class BookingForm(GuestForm):
         self._saved(reservation)
 
 
-class BookingNoteForm(NoteForm):
+class BookingNoteForm(SavedNoteForm):
     def __init__(self, stand: Stand, booking: ReservationView, kind: NoteKind) -> None:
         super().__init__(stand, kind, getattr(booking, kind.field))
         self._booking = booking
 
+    def follow(self) -> None:
+        if now := as_it_is_now(self.stand, self._booking.id):
+            self._booking = self.stand.whole(now)
+        if not self._booking.shortened:
+            self.take_in(getattr(self._booking, self.kind.field))
+
     def confirm(self) -> Button:
         if too_long := self.too_long():
             return too_long
-        booking = self._booking
-        command = ReservationEdit.model_validate(
-            {"reservation": booking.id, "seen_allergy": booking.allergy, self.kind.field: self.text}
-        )
-        return self.sends("Save", command, f"Saved for {booking.name}")
+        fields = {"reservation": self._booking.id, self.kind.field: self.text}
+        if self.kind is ALLERGY:
+            fields["seen_allergy"] = self.saved
+        command = ReservationEdit.model_validate(fields)
+        return self.sends("Save", command, f"Saved for {self._booking.name}")
 
     def view(self) -> FormView:
-        return self.note_form(f"{self.kind.title} · {self._booking.name}", Chip(self.kind.hint))
+        return self.form_about(self._booking.name)
 
 
 class BookingTables(Picker):

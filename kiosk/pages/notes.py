@@ -118,22 +118,37 @@ class DraftNoteForm(NoteForm):
         self.stand.close(self)
 
 
-class PartyNoteForm(NoteForm):
+class SavedNoteForm(NoteForm):
+    """A guest may send an allergy while the host is typing one. Neither may be lost."""
+
+    def __init__(self, stand: Stand, kind: NoteKind, saved: str) -> None:
+        super().__init__(stand, kind, saved)
+        self.saved, self._merged = saved, False
+
+    def take_in(self, saved: str) -> None:
+        if saved != self.saved and saved not in self.text:
+            typed = self.text.removeprefix(self.saved).lstrip(", ")
+            self.text = ", ".join(filter(None, (saved, typed)))
+            self._merged = not self.saved.endswith(MORE)
+        self.saved = saved
+
+    def form_about(self, name: str) -> FormView:
+        hint = Chip(self.kind.hint)
+        if self._merged:
+            hint = Chip(
+                "This changed while you typed. Both versions are above.", Tone.WARN, "warning"
+            )
+        return self.note_form(f"{self.kind.title} · {name}", hint)
+
+
+class PartyNoteForm(SavedNoteForm):
     def __init__(self, stand: Stand, party_id: str, kind: NoteKind) -> None:
         self._party = stand.whole(stand.evening.parties[party_id])
-        self._saved: str = getattr(self._party, kind.field)
-        self._merged = False
-        super().__init__(stand, kind, self._saved)
+        super().__init__(stand, kind, getattr(self._party, kind.field))
 
     def follow(self) -> None:
-        """A guest may send an allergy while the host is typing one. Neither may be lost."""
         self._party = self.stand.whole(self.stand.evening.parties.get(self._party.id, self._party))
-        saved = getattr(self._party, self.kind.field)
-        if saved != self._saved and saved not in self.text:
-            typed = self.text.removeprefix(self._saved).lstrip(", ")
-            self.text = ", ".join(filter(None, (saved, typed)))
-            self._merged = not self._saved.endswith(MORE)
-        self._saved = saved
+        self.take_in(getattr(self._party, self.kind.field))
 
     def confirm(self) -> Button:
         party = self._party
@@ -143,13 +158,8 @@ class PartyNoteForm(NoteForm):
             return too_long
         fields = {"party": party.id, "revision": party.revision, self.kind.field: self.text}
         if self.kind is ALLERGY:
-            fields["seen_allergy"] = self._saved
+            fields["seen_allergy"] = self.saved
         return self.sends("Save", PartyNote.model_validate(fields), f"Saved for {party.name}")
 
     def view(self) -> FormView:
-        hint = Chip(self.kind.hint)
-        if self._merged:
-            hint = Chip(
-                "This changed while you typed. Both versions are above.", Tone.WARN, "warning"
-            )
-        return self.note_form(f"{self.kind.title} · {self._party.name}", hint)
+        return self.form_about(self._party.name)

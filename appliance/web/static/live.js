@@ -8,10 +8,13 @@ const POLL_PATIENCE_MS = 4000;
 const FORM_PATIENCE_MS = 20000;
 const SLOW_FORM_PATIENCE_MS = 300000; // One that has a long file read, or waits for root.
 const NOT_SENT = "No connection, so this may not have been saved. Trying again is safe: it will count once.";
+const STRANDED = "Someone has just moved or settled this booking. What you typed is not saved yet.";
 
 const page = document.getElementById("page");
 const here = () => location.pathname + location.search;
 const halfTyped = new WeakSet();
+const typedIn = new WeakSet();
+const stranded = new WeakSet();
 let formsSent = 0;
 
 // A field hides the form's property of the same name, such as `reset`, `action` or `remove`.
@@ -34,14 +37,29 @@ function show(html, { frameOnly = false, afresh = false }) {
   // A half-typed form goes on naming the revision and the values that its writer saw.
   const keep = (element) =>
     element.hasAttribute("data-scripted") ||
-    (element.type === "hidden" && halfTyped.has(element.form) && (!afresh || element.name.startsWith("seen_"))) ||
+    (element.type === "hidden" && halfTyped.has(element.form) && !followsItsBox(element) && (!afresh || element.name.startsWith("seen_"))) ||
     (element.type === "checkbox" && halfTyped.has(element.form) && !afresh);
   const ticked = [...document.querySelectorAll("[name=tables]:checked")].map(({ form, value }) => [form, value]);
   page.dataset.edition = drawn.getElementById("page").dataset.edition;
-  changeGently(() => morph(document.getElementById(part), drawn.getElementById(part), keep));
+  changeGently(() => morph(document.getElementById(part), drawn.getElementById(part), keep, holdsADraft));
   ticked.forEach(tickAgain);
   redrawn();
   document.dispatchEvent(new CustomEvent("redrawn", { detail: { frameOnly } }));
+}
+
+// A box that nobody has typed in goes on being updated, and so must the note of what it shows.
+function followsItsBox({ form, name }) {
+  const box = form.hasAttribute("data-draft") && name.startsWith("seen_") && form.elements[name.slice("seen_".length)];
+  return box && !typedIn.has(box);
+}
+
+function holdsADraft(node) {
+  const form = [...document.querySelectorAll("[data-draft]")].find((each) => halfTyped.has(each) && node.contains(each));
+  if (form && !stranded.has(form)) {
+    stranded.add(form);
+    say(STRANDED, "bad");
+  }
+  return Boolean(form);
 }
 
 // A table that somebody else takes moves to another list. It stays ticked, so the hub says it has gone.
@@ -138,6 +156,7 @@ async function send(form, body) {
 addEventListener("input", ({ target }) => {
   if (!target.form) return;
   halfTyped.add(target.form);
+  typedIn.add(target);
   // Buttons and a box for one number: the last one touched counts.
   for (const other of target.form.querySelectorAll(".sizes [name=size]")) {
     if (target.name !== "size" || other.type === target.type) continue;
@@ -145,6 +164,8 @@ addEventListener("input", ({ target }) => {
     else other.value = "";
   }
 });
+
+addEventListener("reset", ({ target }) => target.querySelectorAll("input").forEach((box) => typedIn.delete(box)));
 
 addEventListener("submit", async (event) => {
   const form = event.target;

@@ -1,14 +1,15 @@
 // Makes the page match a newer drawing of itself while keeping the elements that are already
-// there, and with them whatever was typed, focused, scrolled or opened.
+// there, and with them whatever was typed, focused, scrolled or opened. What `keep` names is left
+// as it is, and what `stays` names is not removed when the drawing no longer has it.
 
 const keyOf = (node) => node.getAttribute?.("id") ?? node.getAttribute?.("data-key") ?? null;
 
-export function morph(shown, drawn, keep) {
+export function morph(shown, drawn, keep, stays = () => false) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== drawn.nodeValue) shown.nodeValue = drawn.nodeValue;
   } else if (!keep(shown)) {
     morphAttributes(shown, drawn);
-    morphChildren(shown, drawn, keep);
+    morphChildren(shown, drawn, keep, stays);
   }
 }
 
@@ -21,7 +22,7 @@ function morphAttributes(shown, drawn) {
   }
 }
 
-function morphChildren(shown, drawn, keep) {
+function morphChildren(shown, drawn, keep, stays) {
   const spare = new Set(shown.childNodes);
   const pairs = [...drawn.childNodes].map((child) => {
     const match = findMatch(spare, child);
@@ -30,12 +31,12 @@ function morphChildren(shown, drawn, keep) {
   });
   // The leftovers go first: moving an element past one would take the focus from it.
   // Not `remove()`, which a form's button named "remove" hides.
-  for (const leftover of spare) shown.removeChild(leftover);
+  for (const leftover of spare) if (!stays(leftover)) shown.removeChild(leftover);
   let next = shown.firstChild;
   for (const [match, child] of pairs) {
     if (match && match === next) next = next.nextSibling;
     else shown.insertBefore(match ?? child, next);
-    if (match) morph(match, child, keep);
+    if (match) morph(match, child, keep, stays);
   }
 }
 

@@ -6,11 +6,14 @@ from flask import Blueprint, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from appliance.web.forms import (
+    go_back,
     is_untouched,
+    posted,
     posted_command,
     posted_date_order,
     posted_moment,
 )
+from appliance.web.hub import Refused
 from appliance.web.imports.pages import begin_upload
 from appliance.web.office import board, current_site, now, send, whole
 from appliance.web.signin import requires
@@ -48,11 +51,13 @@ def reservations() -> str:
 @blueprint.post("/reservations")
 @requires(Role.HOST)
 def put_reservation() -> ResponseReturnValue:
+    if not posted("name"):
+        raise Refused("Name: fill this in")
     is_new = "seen_name" not in request.form
     starts = None if is_untouched("date") and is_untouched("time") else posted_moment()
     send(posted_command("reservation.put" if is_new else "reservation.edit", starts=starts))
     flash("Reservation saved.")
-    return redirect("/reservations")
+    return redirect("/reservations") if is_new else go_back()
 
 
 @blueprint.post("/reservations/upload")

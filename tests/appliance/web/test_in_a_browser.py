@@ -214,6 +214,43 @@ def test_half_typed_notes_survive_an_update_and_a_refusal(page, restaurant):
     assert restaurant.party("ortega").allergy == "peanuts"
 
 
+def open_a_booking(page, restaurant):
+    starts = restaurant.now().isoformat()
+    restaurant.do("reservation.put", reservation="chen", name="Chen", size=4, starts=starts)
+    page.goto("/reservations?open=chen")
+    return page.locator("[data-key=chen] [data-key=booking]")
+
+
+def test_a_bookings_box_can_be_typed_back_to_what_it_first_showed(page, restaurant):
+    form = open_a_booking(page, restaurant)
+    form.get_by_label("Notes").fill("Window")
+    restaurant.do("reservation.edit", reservation="chen", size=2, occasion="Birthday")
+    expect(form.get_by_label("Size")).to_have_value("2")
+
+    form.get_by_label("Size").fill("4")
+    tap(form, "Save changes")
+
+    chen = restaurant.hub.house.reservations["chen"]
+    until(lambda: chen.notes == "Window")
+    assert (chen.size, chen.occasion) == (4, "Birthday")
+
+
+@pytest.mark.parametrize("meanwhile", [("arrive", {"party": "chen"}), ("remove", {})])
+def test_a_half_typed_allergy_outlasts_its_booking_and_is_not_taken_for_saved(
+    page, restaurant, meanwhile
+):
+    form = open_a_booking(page, restaurant)
+    form.get_by_label("Allergy").fill("Shell")
+
+    restaurant.do(f"reservation.{meanwhile[0]}", reservation="chen", **meanwhile[1])
+
+    expect(page.locator("#toast.bad")).to_contain_text("not saved yet")
+    page.keyboard.type("fish")
+    tap(form, "Save changes")
+    expect(page.locator("#toast.bad")).to_contain_text(f"{meanwhile[0]}d")
+    expect(form.get_by_label("Allergy")).to_have_value("Shellfish")
+
+
 def test_the_alarm_reaches_a_manager_who_is_busy_with_the_wording(chromium, restaurant):
     with phone_of(chromium, restaurant, "Morgan") as page:
         page.goto("/settings/wording/confirmation")

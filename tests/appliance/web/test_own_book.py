@@ -178,6 +178,14 @@ def test_a_bookings_tables_are_cleared_by_emptying_their_box(restaurant, host):
     assert chen.tables == ()
 
 
+def test_saving_a_booking_stays_on_its_day_and_a_blank_name_is_refused(restaurant, host):
+    make(restaurant, "Chen")
+    page = f"/reservations?day={FRIDAY}"
+
+    assert host.submit(page, "Save changes", notes="Dog").json["location"] == page
+    assert "Name" in host.submit(page, "Save changes", name="  ").json["reason"]
+
+
 def test_a_move_keeps_a_size_that_someone_else_has_just_changed(restaurant, host):
     chen = make(restaurant, "Chen")
     form = host.form(f"/book/booking?day={FRIDAY}&id=Chen", "Move")

@@ -56,7 +56,7 @@ def test_a_bookings_page_changes_one_thing_and_keeps_the_rest(evening, host):
     book(evening, "Chen", 4, 90, tables=["21"], allergy="Soy")
     host.tap("Save", "Table 21", "31", "Done")
     kept = evening.house.reservations["Chen"]
-    assert (kept.allergy, kept.notes, kept.tables) == ("Soy / Egg", "Window", ("31",))
+    assert (kept.allergy, kept.notes, kept.tables) == ("Soy, Egg", "Window", ("31",))
     assert kept.starts == evening.now + timedelta(minutes=90)
 
     host.tap("Message", "Write")
@@ -85,6 +85,17 @@ def test_a_save_that_is_slow_to_arrive_takes_back_nobodys_change(evening, host, 
     chen = evening.house.reservations["Chen"]
     assert getattr(chen, field) == value
     assert (chen.starts, chen.mobile) == (evening.now + timedelta(minutes=90), "+13125550171")
+
+
+def test_a_need_that_comes_in_while_the_host_types_one_is_kept(evening, host):
+    book(evening, "Chen", 4, 60)
+    host.tap("Bookings", "8:00 pm · Chen (4)", "Access need", "Service dog")
+
+    evening.do("reservation.edit", reservation="Chen", accessibility="Wheelchair")
+
+    assert "This changed while you typed" in host.sees()
+    host.tap("Save")
+    assert evening.house.reservations["Chen"].accessibility == "Wheelchair, Service dog"
 
 
 def test_a_note_does_not_bring_a_removed_booking_back_without_its_allergy(evening, host):
