@@ -4,7 +4,9 @@ from datetime import datetime, timedelta
 
 from appliance.floor.fit import whole_layout
 from appliance.floor.layout import Needs
+from appliance.floor.occupancy import SHORTEST_SITTING, clashes, turn_time
 from appliance.house import House
+from appliance.reservations.book import expected
 from appliance.reservations.model import Reservation
 from appliance.rulebook import doubt
 from appliance.site.hours import business_day, opening_at, openings_on
@@ -36,6 +38,14 @@ def question_its_time(house: House, starts: datetime) -> None:
 def question_its_size(house: House, size: int) -> None:
     if house.site.tables and not whole_layout(house.site).options(Needs(size)):
         doubt(house, f"No table, or tables that join, can seat {size}.")
+
+
+def question_a_clash(house: House, booking: Reservation) -> None:
+    turn = turn_time(house, booking.size)
+    for other in expected(house, booking.starts + turn, booking.starts - SHORTEST_SITTING):
+        if other is not booking and clashes(other, booking.tables, booking.starts, turn):
+            at = clock_time(house.site, other.starts)
+            doubt(house, f"{notation.table(other.tables)} is booked for {other.label} at {at}.")
 
 
 def question_its_access(house: House, booking: Reservation) -> None:

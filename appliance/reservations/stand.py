@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from appliance.assistant.allergy_words import allergy_in_a_name, new_allergy_words
 from appliance.floor.fit import question_a_squeeze
-from appliance.floor.occupancy import SHORTEST_SITTING, clashes, turn_time
 from appliance.floor.sitting import seat
 from appliance.floor.tables import table_named
 from appliance.guests.model import Guest
@@ -20,7 +19,6 @@ from appliance.reservations.book import (
     SAME_SITTING,
     announce,
     enter,
-    expected,
     give_up_its_time,
     is_due,
     move,
@@ -30,17 +28,22 @@ from appliance.reservations.book import (
     stands_in_for,
     take_the_place_of,
 )
-from appliance.reservations.doubts import question_its_access, question_its_size, question_its_time
+from appliance.reservations.doubts import (
+    question_a_clash,
+    question_its_access,
+    question_its_size,
+    question_its_time,
+)
 from appliance.reservations.model import EXPECTED, STANDBY, TYPED, Reservation, Standing
 from appliance.rulebook import Refused, Rulebook, doubt
-from appliance.shift.alerts import raise_alert
+from appliance.shift.alerts import clear_alert, raise_alert
 from appliance.shift.undo import offer_undo
 from appliance.waitlist.joining import join
 from appliance.waitlist.leaving import entered_by_mistake
 from appliance.waitlist.model import IN_LINE, Party
 from appliance.waitlist.notes import add_allergy
 from appliance.waitlist.stages import line, party_with, put_at, standing
-from appliance.waitlist.telling import read_mobile
+from appliance.waitlist.telling import new_token, read_mobile
 from appliance.wording.catalogue import clock_time
 from broker import notation
 from broker.messages.kinds import AlertKind
@@ -78,6 +81,9 @@ def put(house: House, command: ReservationPut) -> None:
         checked |= as_edited(known, command)
         if known.standing is Standing.CANCELLED:
             doubt(house, f"{known.label} has been cancelled, and this books them again.")
+        if known.standing is Standing.NO_SHOW and known.starts != command.starts:
+            doubt(house, f"{known.label} was marked a no-show, and this books them again.")
+            count_no_show(house, known.mobile, -1)
         if house.site.booking.enabled and known.starts != command.starts:
             give_up_its_time(house, known)
     elsewhere = [
@@ -90,6 +96,8 @@ def put(house: House, command: ReservationPut) -> None:
     allergy_before = known.allergy if known else ""
     edited = command.model_copy(update=checked)
     reservation = enter(house, edited, TYPED)
+    if reservation.token and reservation.mobile != was["mobile"]:
+        reservation.token = new_token(house)  # One of the two numbers may be a stranger's.
     if edited.accessibility is not None:
         reservation.accessibility = edited.accessibility
     for words in elsewhere:
@@ -111,7 +119,7 @@ def put(house: House, command: ReservationPut) -> None:
 def edit(house: House, command: ReservationEdit) -> None:
     known = house.reservations.get(command.reservation)
     if known is None:
-        raise Refused("That booking has been removed. Add it again if they are coming")
+        raise Refused("That booking has been removed, or your booking system's has replaced it")
     kept = {name: getattr(known, name) for name in ("name", "size", "starts", "tables")}
     changes = command.model_dump(exclude={"type", "id"}, exclude_none=True)
     put(house, ReservationPut.model_validate(kept | changes))
@@ -123,6 +131,13 @@ def remove(house: House, command: ReservationRemove) -> None:
     house.reservations.discard(reservation.id)
     house.emit(ReservationsChanged())
     offer_to_undo(house, "Removed", reservation)
+
+
+@rules.after(ReservationsChanged)
+def drop_alerts_about_the_removed(house: House, event: ReservationsChanged) -> None:
+    for gone in house.reservations.changes()[0]:
+        if gone not in house.reservations:
+            clear_alert(house, AlertKind.RESERVATION_RELEASED, gone)
 
 
 @rules.on(ReservationArrive)
@@ -244,18 +259,10 @@ def _question_what_is_new(house: House, booking: Reservation, was: dict[str, obj
     if "size" in new and not booking.tables:
         question_its_size(house, booking.size)
     if new & {"tables", "size", "starts"}:
-        _question_its_tables(house, booking)
+        question_a_squeeze(house, booking, booking.tables)
+        question_a_clash(house, booking)
     if new & {"tables", "accessibility"}:
         question_its_access(house, booking)
-
-
-def _question_its_tables(house: House, booking: Reservation) -> None:
-    question_a_squeeze(house, booking, booking.tables)
-    turn = turn_time(house, booking.size)
-    for other in expected(house, booking.starts + turn, booking.starts - SHORTEST_SITTING):
-        if other is not booking and clashes(other, booking.tables, booking.starts, turn):
-            at = clock_time(house.site, other.starts)
-            doubt(house, f"{notation.table(other.tables)} is booked for {other.label} at {at}.")
 
 
 def _expect_again(house: House, reservation: Reservation) -> None:

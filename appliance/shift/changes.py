@@ -4,7 +4,6 @@ A field goes back only if it still holds what the action left there. Otherwise s
 on the action, and the whole undo is refused.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, get_type_hints
@@ -12,14 +11,14 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
-from appliance.floor.model import OCCUPIED
 from appliance.house import House
 from appliance.records import Book, Fields, Record
+from appliance.reservations.book import held_until
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused
+from appliance.shift.in_the_way import conflict, what_has_happened
 from appliance.shift.model import Change, DeadlineKind, Undoable
 from appliance.waitlist.model import CALLED_UP, Party
-from appliance.waitlist.stages import line, standing
 from broker.messages.kinds import AlertKind
 from broker.messages.vocabulary import Stage
 
@@ -90,20 +89,19 @@ def changes_made(house: House) -> tuple[Change, ...]:
 
 
 def revert(house: House, action: Undoable) -> Reverted:
-    if action.overtaken:
-        raise Refused(f"That cannot be undone: {action.overtaken}")
     reverted = Reverted(action)
     for change in action.changes:
         if change.book in _BOOKS and not _is_as_left(house, change):
-            raise Refused(f"That cannot be undone now: {_what_has_happened(house, change)}")
+            since = what_has_happened(house, change, _moved_on(house, change))
+            raise Refused(f"That cannot be undone now: {since}")
     for change in action.changes:
         if change.book in _BOOKS:
             was = house.books[change.book].get(change.record)
             reverted.records.append((was and replace(was), _put_back(house, change)))
         elif _is_as_left(house, change):
             _put_back(house, change)
-    if conflict := _conflict(house, action):
-        raise Refused(f"That cannot be undone now: {conflict}")
+    if problem := conflict(house, action):
+        raise Refused(f"That cannot be undone now: {problem}")
     return reverted
 
 
@@ -126,21 +124,27 @@ def _fields_that_matter(
         names |= {"tables", "bar_seats"} if house.tables.touched else set()
         if before["stage"] is Stage.NOTIFIED and names & _MEANS_OF_TELLING:
             names.add("told_by")
-    if book == "reservations" and names & {"starts", "standing"}:
-        names |= _FOLLOW_THE_CLOCK
-    if book == "reservations" and names & {"size", "tables"}:
-        names |= {"size", "tables"}  # Each was chosen to suit the other.
+        names |= _CARRIERS_NEWS if "mobile" in names else set()
+    if book == "reservations" and names - {"trouble"}:
+        names |= _FOLLOW_THE_CLOCK if names & {"starts", "standing"} else {"standing"}
+        # Each was chosen to suit the other.
+        names |= {"size", "tables"} if names & {"size", "tables"} else set()
     return names
 
 
 def _followers(record: Record, before: Fields, after: Fields) -> set[str]:
     """Fields that have changed by themselves since the action, and go back whatever they hold."""
     if isinstance(record, Reservation):
-        lapsed = after.get("standing") is Standing.BOOKED and record.standing is Standing.RELEASED
-        return _FOLLOW_THE_CLOCK if lapsed else set()
+        return _FOLLOW_THE_CLOCK if "released_at" in after else set()
     if before.get("stage") != after.get("stage"):
         return _FOLLOW_THE_STAGE
-    return {"told_by"} if _MEANS_OF_TELLING & set(after) else set()
+    return {"told_by", *_CARRIERS_NEWS} if _MEANS_OF_TELLING & set(after) else set()
+
+
+def _has_lapsed(house: House, booking: Reservation) -> bool:
+    """It was released by the clock, and not by a person."""
+    at = booking.released_at if booking.standing is Standing.RELEASED else None
+    return at is not None and at >= held_until(house, booking)
 
 
 def _change(
@@ -166,11 +170,17 @@ def _reader(record_type: type, name: str) -> TypeAdapter[Any]:
 
 def _moved_on(house: House, change: Change) -> list[str]:
     """The fields that no longer hold what the action left in them."""
-    record = house.books[change.book][change.record]
+    record = house.books[change.book].get(change.record)
+    if record is None:
+        return []
     before, after = _read(house, change, change.before), _read(house, change, change.after)
     # Which booking is in trouble changes whenever its day is planned.
-    free = {*_CARRIERS_NEWS, "trouble", *_followers(record, before, after)}
-    if isinstance(record, Party):
+    free = {*_CARRIERS_NEWS, "trouble"}
+    if isinstance(record, Reservation):
+        if after.get("standing") is Standing.BOOKED and _has_lapsed(house, record):
+            free |= _FOLLOW_THE_CLOCK
+    elif isinstance(record, Party):
+        free |= _followers(record, before, after)
         if record.stage in CALLED_UP and after.get("stage") in CALLED_UP:
             free.add("stage")
         if change.before is None:
@@ -206,65 +216,3 @@ def _put_back(house: House, change: Change) -> Record | None:
         # Nobody was watching it, so the host is asked, and nobody is made a no-show.
         house.deadlines[record.id].missed = True
     return record
-
-
-def _what_has_happened(house: House, change: Change) -> str:
-    record = house.books[change.book].get(change.record)
-    if record is None:
-        return "it has been removed since"
-    if change.after is None:
-        return "it has been added again since"
-    fields = _moved_on(house, change)
-    if isinstance(record, Party):
-        if fields == ["place"]:
-            return "the order of the list has changed since"
-        if {"stage", "tables"} & set(fields):
-            return standing(record)
-        what = next(name for name in fields if name != "place").replace("_", " ")
-        return f"{record.changed_by or 'Someone'} has changed {record.name}'s {what} since"
-    if change.book in ("layouts", "shift_notes"):
-        return "it has been saved again since"
-    if change.book == "tables" and fields == ["server"]:
-        return f"table {change.record} has been given to another server since"
-    if change.book == "tables":
-        table = house.tables[change.record]
-        party = house.parties.get(table.party)
-        who = f", for {party.label}" if party else ""
-        return f"table {table.id} has changed hands since, and is {table.state}{who}"
-    if change.book == "opt_outs":
-        return "one of those guests has since asked for no texts themselves"
-    subject = {"sections": f"section {record.id}", "shifts": "the shift"}.get(change.book)
-    subject = subject or f"{getattr(record, 'name', '')}'s {_NOUNS[change.book]}"
-    return f"{subject} has been changed since"
-
-
-_NOUNS = {"reservations": "booking", "guests": "entry in the guest book"}
-
-
-def _conflict(house: House, action: Undoable) -> str | None:
-    """What others have come to rely on, without touching the fields that the action changed."""
-    queue = line(house)
-    claims_restored = {
-        each.record for each in action.changes if from_json(each.before or "{}").get("next_up")
-    }
-    for change in action.changes:
-        held = vars(house.books[change.book].get(change.record) or change)
-        for name in (*held.get("tables", ()), *held.get("next_up", ())):
-            if name not in house.tables:
-                return f"table {name} is no longer on the plan"
-    if len({party.place for party in queue}) < len(queue):
-        return "the order of the list has changed since"
-    pagers = Counter(party.pager for party in house.parties if party.pager)
-    if twice := [pager for pager, holders in pagers.items() if holders > 1]:
-        return f"pager {twice[0]} has been given out again"
-    mobiles = Counter(party.mobile for party in queue if party.mobile)
-    claims = Counter(name for party in queue for name in party.next_up)
-    for party in reversed(queue):
-        if mobiles[party.mobile or ""] > 1:
-            return f"that number is on the list again, as {party.label}"
-        for name in party.next_up:
-            table = house.tables[name]
-            will_be_called = table.state in OCCUPIED or table.party == party.id
-            if party.id in claims_restored and (claims[name] > 1 or not will_be_called):
-                return f"{party.label} is next up for table {name}, which is {table.state}"
-    return None

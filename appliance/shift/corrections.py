@@ -13,20 +13,26 @@ from appliance.outbox.tickets import keep_the_kitchen_told
 from appliance.records import Record
 from appliance.reservations.allergies import together
 from appliance.reservations.book import announce
-from appliance.reservations.model import Reservation
+from appliance.reservations.doubts import question_a_clash, question_its_access
+from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused
+from appliance.shift.alerts import clear_alert, has_alert, raise_alert
 from appliance.shift.changes import Reverted, stage_before
 from appliance.shift.model import Shift, Undoable
 from appliance.waitlist.grace import not_told
 from appliance.waitlist.model import CALLED_UP, FINISHED, Party, has_lapsed
 from appliance.waitlist.stages import revise
 from appliance.waitlist.telling import (
+    ask_host_to_call,
     last_news_of_their_table,
     offer_correction,
     offer_to_say_not_listed,
     told_when_let_go,
+    why_texts_wait,
 )
-from broker.messages.kinds import TextKind
+from appliance.wording.catalogue import say
+from broker.messages.conversation import ThreadWrite
+from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.notes import mentions
 from broker.messages.parties import PartyChanged, PartyMoved, PartyRemoved, PartyResized
 from broker.messages.reservations import ReservationsChanged
@@ -34,7 +40,8 @@ from broker.messages.servers import ServersChanged
 from broker.messages.shift import ShiftChanged
 from broker.messages.tables import SectionChanged, TableChanged
 from broker.messages.texts import ConsentChanged
-from broker.messages.vocabulary import Means, Stage
+from broker.messages.vocabulary import Audience, Means, Stage
+from broker.phone import spoken
 
 _NOTES = ("allergy", "accessibility", "occasion", "marketing", "tables", "next_up")
 _IN_A_BRIEFING = ("stage", "allergy", "tables", "server")
@@ -47,6 +54,8 @@ def put_right(house: House, reverted: Reverted) -> None:
             _party_is_back(house, action, was if isinstance(was, Party) else None, record)
         elif isinstance(was, Party):
             _party_is_gone(house, was)
+        elif isinstance(record, Reservation):
+            _booking_is_back(house, action, was if isinstance(was, Reservation) else None, record)
         else:
             _announce(house, was, record)
     if any(isinstance(was or record, Reservation) for was, record in reverted.records):
@@ -79,10 +88,38 @@ def _announce(house: House, was: Record | None, record: Record | None) -> None:
             )
         case _, Shift() as shift:
             house.emit(ShiftChanged(pace_minutes=shift.pace_minutes, paused=shift.paused))
-        case _, Reservation() as reservation:
-            announce(house, reservation, undone=True)
         case OptOut(id=mobile), None:
             house.emit(ConsentChanged(mobile=mobile, opted_out=False))
+
+
+def _booking_is_back(
+    house: House, action: Undoable, was: Reservation | None, booking: Reservation
+) -> None:
+    announce(house, booking, undone=True)
+    place = (Standing.BOOKED, booking.starts, booking.tables)
+    has_moved = was is None or (was.standing, was.starts, was.tables) != place
+    if has_moved and booking.tables and booking.standing is Standing.BOOKED:
+        # Its old place may have been promised to someone else meanwhile.
+        question_a_clash(house, booking)
+        question_its_access(house, booking)
+    if was and was.mobile and was.mobile != booking.mobile:
+        texts = filter(None, (find_text(house, job) for job in action.texts_queued))
+        if any(text.to == was.mobile and text.may_have_gone for text in texts):
+            _offer_to_say_not_booked(house, booking, was.mobile)
+
+
+def _offer_to_say_not_booked(house: House, booking: Reservation, mobile: str) -> None:
+    place = house.site.restaurant
+    words = say(house.site, "correction_removed", booking.language or place.language)
+    raise_alert(
+        house,
+        Audience.HOST,
+        AlertKind.CORRECTION,
+        f"{spoken(mobile, place.country)} was already texted the booking for {booking.label}.",
+        about=booking.id,
+        actions={"Send a correction": ThreadWrite(thread=mobile, body=words)},
+        minutes=10,
+    )
 
 
 def _party_is_gone(house: House, party: Party) -> None:
@@ -134,6 +171,7 @@ def _correct_their_texts(house: House, action: Undoable, was: Party, party: Part
     }
     if was.mobile != party.mobile:
         offer_to_say_not_listed(house, was, TextKind.CONFIRMATION, TextKind.READY)
+        _stop_asking_for_the_other_number(house, party)
         if party.stage is Stage.NOTIFIED and stage_before(action, party) is Stage.TABLE_READY:
             party.knows_table_is_ready = False
             not_told(house, party, Means.TEXT, "The ready text went to another number")
@@ -149,6 +187,14 @@ def _correct_their_texts(house: House, action: Undoable, was: Party, party: Part
         offer_correction(house, party, f"the wait is {was.quote_minutes} min")
     if party.stage is Stage.NOTIFIED and party.text_problem and not party.knows_table_is_ready:
         not_told(house, party, Means.TEXT, party.text_problem)
+
+
+def _stop_asking_for_the_other_number(house: House, party: Party) -> None:
+    if not party.text_problem:
+        clear_alert(house, AlertKind.TEXT_FAILED, party.id)
+    if has_alert(house, AlertKind.CALL_THEM, party.id):
+        why = why_texts_wait(house, party) or "The ready text went to another number"
+        ask_host_to_call(house, party, why)
 
 
 def _queue_again(house: House, job: str) -> None:

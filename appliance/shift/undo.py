@@ -76,6 +76,8 @@ def take_back(house: House, action_id: str, rulebook: Rulebook) -> Reverted:
     if action is None or house.now - action.at > UNDO_LASTS:
         raise Refused("That has been undone already, or is over 30 minutes old")
     _check_their_right(house, action)
+    if action.overtaken:
+        raise Refused(f"That cannot be undone: {action.overtaken}")
     house.undoable.discard(action.id)
     if not action.inverse:
         return revert(house, action)

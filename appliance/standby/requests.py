@@ -141,6 +141,10 @@ def restore(house: House, command: StandbyRestore) -> None:
         raise Refused(f"{request.label} has asked for that sitting again since")
     _ask_afresh(house, request)
     move(house, request, StandbyStage.ON_STANDBY)
+    kind = TextKind.STANDBY_CONFIRMATION
+    theirs = [text for text in house.past_texts if (text.about, text.kind) == (request.id, kind)]
+    if theirs and not any(text.may_have_gone for text in theirs):
+        _confirm(house, request)
     _offer_undo(house, request, "is on standby", StandbyRemove(request=request.id))
 
 
@@ -150,6 +154,15 @@ def pin(house: House, command: StandbyPin) -> None:
     before = StandbyPin(request=request.id, pinned=request.pinned)
     request.pinned = command.pinned
     _offer_undo(house, request, "pinned" if command.pinned else "unpinned", before)
+
+
+@rules.after(StandbyMoved)
+def settle_a_winners_request(house: House, event: StandbyMoved) -> None:
+    if event.stage is StandbyStage.CONVERTED and (request := house.requests.get(event.request)):
+        withdraw_texts(house, request.id, (TextKind.STANDBY_CONFIRMATION,))
+        for action in house.undoable:
+            if action.about == _about(request):
+                action.overtaken = f"{request.label} has won a table since"
 
 
 @rules.when_due(DeadlineKind.REQUEST_EXPIRES)

@@ -16,7 +16,7 @@ from appliance.shift.undo import offer_undo
 from appliance.waitlist.model import CALLED_UP, IN_LINE, Party
 from appliance.waitlist.ready import send_ready_text, warn_of_access_need
 from appliance.waitlist.stages import party_for, party_with, revise
-from appliance.waitlist.telling import read_mobile
+from appliance.waitlist.telling import new_token, read_mobile
 from appliance.waitlist.waiting import confirm, quote_again, tell_the_quote
 from broker.messages.base import Command
 from broker.messages.kinds import AlertKind
@@ -153,6 +153,7 @@ def _change_mobile(house: House, party: Party, mobile: str | None) -> None:
     clear_alert(house, AlertKind.TEXT_FAILED, party.id)
     party.mobile, party.text_problem, party.untextable = mobile, "", False
     party.delivery = party.last_text = None
+    party.token = new_token(house)  # One of the two numbers may be a stranger's.
     if party.stage is Stage.WAITING:
         confirm(house, party)
     elif party.stage in CALLED_UP and not party.knows_table_is_ready:

@@ -148,7 +148,7 @@ def may_have_had(house: House, party: Party, kind: TextKind) -> bool:
     texts = [
         text
         for text in (*house.past_texts, *house.outbox)
-        if text.about == party.id and text.kind == kind
+        if (text.about, text.to, text.kind) == (party.id, party.mobile, kind)
     ]
     return bool(texts) and texts[-1].may_have_gone
 

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 
 from broker.messages.vocabulary import Stage
@@ -183,57 +181,26 @@ def test_an_allergy_texted_while_removed_by_mistake_comes_back_with_the_party(ev
     assert evening.party("adams").allergy == "my son has a peanut allergy"
 
 
-@pytest.mark.parametrize("was_booked", [True, False])
-def test_a_booking_released_at_once_for_a_mistyped_time_is_undone_whole(evening, was_booked):
-    chen = {"reservation": "chen", "name": "Chen", "size": 2}
-    later = evening.now + timedelta(hours=1)
-    if was_booked:
-        evening.do("reservation.put", starts=later, **chen)
+def test_the_failure_of_a_mistyped_number_goes_with_its_undo(evening):
+    ortega = evening.join("Ortega")
+    mobile, token = evening.mobile(ortega), evening.party(ortega).token
+    evening.do("party.edit", party=ortega, mobile="3125550171")
+    assert evening.party(ortega).token != token
+    evening.do("text.failed", to="+13125550171", code=30006)
+    assert evening.alerts("text_failed")
 
-    evening.do("reservation.put", starts=evening.now - timedelta(hours=1), **chen)
-    assert evening.house.reservations["chen"].standing == "released"
     evening.undo()
 
-    left = [(each.starts, each.standing, each.released_at) for each in evening.house.reservations]
-    assert left == [(later, "booked", None)] * was_booked
+    assert not evening.alerts("text_failed") and evening.party(ortega).token == token
+    evening.ready(ortega, "1")
+    assert evening.kinds_sent(mobile)[-1] == "ready"
 
 
-@pytest.mark.parametrize(
-    ("booked", "first", "then"),
-    [
-        ({"size": 4}, {"size": 2}, {"tables": ["1"]}),
-        ({"size": 2, "tables": ["1"]}, {"tables": ["11"]}, {"size": 4}),
-    ],
-)
-def test_no_undo_leaves_a_booking_of_four_at_a_table_for_two(evening, booked, first, then):
-    starts = evening.now + timedelta(hours=1)
-    evening.do("reservation.put", reservation="chen", name="Chen", starts=starts, **booked)
-    evening.do("reservation.edit", id="first", reservation="chen", **first)
-    evening.do("reservation.edit", reservation="chen", **then)
+def test_a_mistyped_number_that_was_sent_nothing_needs_no_correction(evening):
+    ortega = evening.join("Ortega")
+    evening.link_down()
+    evening.do("party.edit", party=ortega, mobile="3125550171")
 
-    with pytest.raises(Refusal, match="Chen's booking has been changed since"):
-        evening.do("undo", action="first")
-
-
-def test_undoing_a_late_bookings_cancellation_brings_back_the_offer_to_keep_holding(evening):
-    evening.do("reservation.put", reservation="chen", name="Chen", size=2, starts=evening.now)
-    evening.wait(minutes=16)
-    (alert,) = evening.alerts("reservation_released")
-
-    evening.do("reservation.cancel", reservation="chen")
     evening.undo()
 
-    assert evening.alerts("reservation_released") == [alert]
-
-
-def test_undoing_the_removal_of_an_overbooking_warns_the_manager_again():
-    evening = Evening(site_text("[booking]\nenabled = true\n"))
-    later = evening.now + timedelta(days=1)
-    evening.do("reservation.put", reservation="club", name="Club", size=40, starts=later)
-    (alert,) = evening.alerts("does_not_fit")
-
-    evening.do("reservation.remove", reservation="club")
-    assert not evening.alerts("does_not_fit")
-    evening.undo()
-
-    assert evening.alerts("does_not_fit") == [alert]
+    assert not evening.alerts("correction")

@@ -272,6 +272,24 @@ def test_undoing_a_change_that_drew_an_offer_leaves_only_the_request_as_it_was(s
     assert standby.heard("ada") == ["offer", "offer_gone"]
 
 
+def test_a_change_that_has_won_a_table_cannot_be_undone(standby):
+    standby.ask("ada", latest="18:30")
+    standby.open()
+    standby.ask("ada again", mobile=standby.mobile("ada"))
+    standby.text("ada", "yes")
+    with pytest.raises(Refusal, match="has won a table since"):
+        standby.undo()
+
+
+def test_a_confirmation_that_a_removal_stopped_goes_after_its_undo(standby):
+    standby.link_down()
+    standby.ask("ada")
+    standby.do("standby.remove", request="ada")
+    standby.undo()
+    standby.link_up()
+    assert standby.kinds_sent("ada") == ["standby_confirmation"]
+
+
 def test_the_host_is_asked_before_a_change_ends_an_offer_and_a_stranger_cannot_end_it(standby):
     standby.ask("ada")
     standby.open()
