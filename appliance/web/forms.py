@@ -37,7 +37,9 @@ def posted(name: str) -> str:
 
 def is_untouched(name: str) -> bool:
     """A box may have a hidden twin, `seen_` and its name, which holds what it first showed."""
-    return f"seen_{name}" in request.form and posted(f"seen_{name}") == posted(name)
+    if f"seen_{name}" not in request.form:
+        return False
+    return posted(name) in (seen := posted(f"seen_{name}"), seen.replace("\n", " "))
 
 
 def posted_list(name: str) -> list[str]:

@@ -235,6 +235,19 @@ def test_a_bookings_box_can_be_typed_back_to_what_it_first_showed(page, restaura
     assert (chen.size, chen.occasion) == (4, "Birthday")
 
 
+def test_a_note_of_two_lines_is_not_run_together_by_an_edit_of_something_else(page, restaurant):
+    form = open_a_booking(page, restaurant)
+    restaurant.do("reservation.edit", reservation="chen", notes="Window\nNo cake")
+    expect(form.get_by_label("Notes")).to_have_value("Window No cake")
+
+    form.get_by_label("Size").fill("3")
+    tap(form, "Save changes")
+
+    chen = restaurant.hub.house.reservations["chen"]
+    until(lambda: chen.size == 3)
+    assert chen.notes == "Window\nNo cake"
+
+
 @pytest.mark.parametrize("meanwhile", [("arrive", {"party": "chen"}), ("remove", {})])
 def test_a_half_typed_allergy_outlasts_its_booking_and_is_not_taken_for_saved(
     page, restaurant, meanwhile
