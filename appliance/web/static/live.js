@@ -8,7 +8,7 @@ const POLL_PATIENCE_MS = 4000;
 const FORM_PATIENCE_MS = 20000;
 const SLOW_FORM_PATIENCE_MS = 300000; // One that has a long file read, or waits for root.
 const NOT_SENT = "No connection, so this may not have been saved. Trying again is safe: it will count once.";
-const STRANDED = "Someone has just moved or settled this booking. What you typed is not saved yet.";
+const STRANDED = "Someone has just changed this booking. What you typed is not saved yet.";
 
 const page = document.getElementById("page");
 const here = () => location.pathname + location.search;
