@@ -3,6 +3,8 @@
 Sixty tables, all taken, and forty parties waiting, with the forecast and the advisor running.
 The kiosk's board is timed, which takes in the hub's news of the press, and then the whole board.
 The floor is the same trip through a process that only commits one row and publishes the board.
+`--stripped` times a hub whose presses have no reactions, undo, history or export: what is left is
+the most that tuning those could ever gain.
 """
 
 import gc
@@ -11,11 +13,15 @@ import queue
 import random
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+from appliance import writer
 from appliance.hub.service import serve
+from appliance.rules import RULEBOOK
+from appliance.store import store
 from broker import topics
 from broker.boards import StaffBoard, StaffNews
 from broker.client import Client
@@ -26,6 +32,7 @@ from tests.support.evening import site_text, table
 from tests.support.system import RunningBroker
 
 TABLES, WAITING, PRESSES = 60, 40, 300
+HANDHELD = "handheld-ana"
 ROOM = "".join(
     table(name, (2, 4, 4, 6)[name % 4], "ABCDE"[name // 12], f'joins = ["{name ^ 1}"]')
     for name in range(TABLES)
@@ -46,9 +53,16 @@ def bare_hub(login, database, board):
         time.sleep(600)
 
 
+def stripped_hub(*arguments):
+    react = RULEBOOK.react
+    RULEBOOK.react = lambda house: None if house.device == HANDHELD else react(house)
+    writer.keep_for_undo = store.write_history = store.write_script = lambda *unused: None
+    serve(*arguments)
+
+
 def report(what, seconds):
     cuts = statistics.quantiles([each * 1000 for each in seconds], n=100)
-    print(f"{what}: median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms")
+    print(f"{what}: median {cuts[49]:.2f} ms, p99 {cuts[98]:.2f} ms")
 
 
 def measure_the_hub(kiosk, handheld):
@@ -118,7 +132,7 @@ def against(broker, measure, hub, *arguments):
     )
     process.start()
     try:
-        with broker.client("kiosk") as kiosk, broker.client("handheld-ana") as handheld:
+        with broker.client("kiosk") as kiosk, broker.client(HANDHELD) as handheld:
             assert kiosk.wait_for_hub(60) and handheld.wait_for_hub(60)
             return measure(kiosk, handheld)
     finally:
@@ -130,7 +144,8 @@ def main():
     with tempfile.TemporaryDirectory() as name, RunningBroker(Path(name)) as broker:
         site = Path(name, "site.toml")
         site.write_text(site_text(room=ROOM, quote=""))
-        board = against(broker, measure_the_hub, serve, site, Path(name, "hoststand.db"))
+        hub = stripped_hub if "--stripped" in sys.argv else serve
+        board = against(broker, measure_the_hub, hub, site, Path(name, "hoststand.db"))
         print(f"the board is {len(board) // 1000} kB")
         against(broker, measure_the_floor, bare_hub, Path(name, "bare.db"), board)
 
