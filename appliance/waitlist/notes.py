@@ -151,9 +151,11 @@ def _change_mobile(house: House, party: Party, mobile: str | None) -> None:
         raise Refused(f"That number is already on the list, as {other.label}")
     withdraw_texts(house, party.id)
     clear_alert(house, AlertKind.TEXT_FAILED, party.id)
+    # Either number may be a stranger's. But with a dead one removed, their page is all they have.
+    if mobile or not party.text_problem:
+        party.token = new_token(house)
     party.mobile, party.text_problem, party.untextable = mobile, "", False
     party.delivery = party.last_text = None
-    party.token = new_token(house)  # One of the two numbers may be a stranger's.
     if party.stage is Stage.WAITING:
         confirm(house, party)
     elif party.stage in CALLED_UP and not party.knows_table_is_ready:

@@ -196,6 +196,18 @@ def test_the_failure_of_a_mistyped_number_goes_with_its_undo(evening):
     assert evening.kinds_sent(mobile)[-1] == "ready"
 
 
+@pytest.mark.parametrize("is_a_landline", [True, False])
+def test_removing_a_number_ends_their_link_unless_no_text_had_reached_it(evening, is_a_landline):
+    ortega = evening.join("Ortega")
+    token = evening.party(ortega).token
+    if is_a_landline:
+        evening.do("text.failed", to=evening.mobile(ortega), code=30006)
+
+    evening.do("party.edit", party=ortega, mobile="")
+
+    assert (evening.party(ortega).token == token) is is_a_landline
+
+
 def test_a_mistyped_number_that_was_sent_nothing_needs_no_correction(evening):
     ortega = evening.join("Ortega")
     evening.link_down()
