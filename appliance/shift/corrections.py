@@ -16,7 +16,7 @@ from appliance.reservations.book import announce
 from appliance.reservations.doubts import question_a_clash, question_its_access
 from appliance.reservations.model import Reservation, Standing
 from appliance.rulebook import Refused
-from appliance.shift.alerts import clear_alert, has_alert, raise_alert
+from appliance.shift.alerts import clear_alert, has_alert
 from appliance.shift.changes import Reverted, stage_before
 from appliance.shift.model import Shift, Undoable
 from appliance.waitlist.grace import not_told
@@ -26,12 +26,11 @@ from appliance.waitlist.telling import (
     ask_host_to_call,
     last_news_of_their_table,
     offer_correction,
+    offer_to_retract,
     offer_to_say_not_listed,
     told_when_let_go,
     why_texts_wait,
 )
-from appliance.wording.catalogue import say
-from broker.messages.conversation import ThreadWrite
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.notes import mentions
 from broker.messages.parties import PartyChanged, PartyMoved, PartyRemoved, PartyResized
@@ -40,10 +39,11 @@ from broker.messages.servers import ServersChanged
 from broker.messages.shift import ShiftChanged
 from broker.messages.tables import SectionChanged, TableChanged
 from broker.messages.texts import ConsentChanged
-from broker.messages.vocabulary import Audience, Means, Stage
+from broker.messages.vocabulary import Means, Stage
 from broker.phone import spoken
 
 _NOTES = ("allergy", "accessibility", "occasion", "marketing", "tables", "next_up")
+_WENT_ELSEWHERE = "The ready text went to another number"
 _IN_A_BRIEFING = ("stage", "allergy", "tables", "server")
 
 
@@ -105,21 +105,10 @@ def _booking_is_back(
     if was and was.mobile and was.mobile != booking.mobile:
         texts = filter(None, (find_text(house, job) for job in action.texts_queued))
         if any(text.to == was.mobile and text.may_have_gone for text in texts):
-            _offer_to_say_not_booked(house, booking, was.mobile)
-
-
-def _offer_to_say_not_booked(house: House, booking: Reservation, mobile: str) -> None:
-    place = house.site.restaurant
-    words = say(house.site, "correction_removed", booking.language or place.language)
-    raise_alert(
-        house,
-        Audience.HOST,
-        AlertKind.CORRECTION,
-        f"{spoken(mobile, place.country)} was already texted the booking for {booking.label}.",
-        about=booking.id,
-        actions={"Send a correction": ThreadWrite(thread=mobile, body=words)},
-        minutes=10,
-    )
+            home = house.site.restaurant
+            number, language = spoken(was.mobile, home.country), booking.language or home.language
+            message = f"{number} was already texted the booking for {booking.label}."
+            offer_to_retract(house, was.mobile, language, message, about=booking.id)
 
 
 def _party_is_gone(house: House, party: Party) -> None:
@@ -174,7 +163,7 @@ def _correct_their_texts(house: House, action: Undoable, was: Party, party: Part
         _stop_asking_for_the_other_number(house, party)
         if party.stage is Stage.NOTIFIED and stage_before(action, party) is Stage.TABLE_READY:
             party.knows_table_is_ready = False
-            not_told(house, party, Means.TEXT, "The ready text went to another number")
+            not_told(house, party, Means.TEXT, _WENT_ELSEWHERE)
     elif news is TextKind.CORRECTION and party.stage in CALLED_UP and was.stage is Stage.WAITING:
         raise Refused(f"{party.name} has since been texted a correction. Tap Ready instead")
     elif news is TextKind.CORRECTION and party.stage in FINISHED and was.stage is Stage.WAITING:
@@ -193,7 +182,7 @@ def _stop_asking_for_the_other_number(house: House, party: Party) -> None:
     if not party.text_problem:
         clear_alert(house, AlertKind.TEXT_FAILED, party.id)
     if has_alert(house, AlertKind.CALL_THEM, party.id):
-        why = why_texts_wait(house, party) or "The ready text went to another number"
+        why = why_texts_wait(house, party) or _WENT_ELSEWHERE
         ask_host_to_call(house, party, why)
 
 

@@ -15,7 +15,7 @@ from appliance.wording.catalogue import say
 from broker.messages.conversation import ThreadWrite
 from broker.messages.kinds import AlertKind, TextKind
 from broker.messages.parties import PartyCalled, PartyCorrect, PartyResend
-from broker.messages.vocabulary import Audience, Delivery, Means, Stage
+from broker.messages.vocabulary import Audience, Delivery, Language, Means, Stage
 from broker.phone import BadNumber, e164, spoken
 
 TOKEN_BYTES = 12
@@ -184,13 +184,28 @@ def offer_to_say_not_listed(house: House, party: Party, *told_by: TextKind) -> N
     """The party may be gone, or have another number, so the correction carries this one."""
     if party.mobile is None or not any(may_have_had(house, party, kind) for kind in told_by):
         return
-    correction = ThreadWrite(thread=party.mobile, body=words(house, party, "correction_removed"))
+    message = f"{party.label} was already texted that they are on the list."
+    offer_to_retract(house, party.mobile, party.language, message, party=party)
+
+
+def offer_to_retract(
+    house: House,
+    mobile: str,
+    language: Language,
+    message: str,
+    *,
+    party: Party | None = None,
+    about: str = "",
+) -> None:
+    """The alert's button tells this number that our last text was a mistake."""
+    correction = ThreadWrite(thread=mobile, body=say(house.site, "correction_removed", language))
     raise_alert(
         house,
         Audience.HOST,
         AlertKind.CORRECTION,
-        f"{party.label} was already texted that they are on the list.",
+        message,
         party=party,
+        about=about,
         actions={"Send a correction": correction},
         minutes=10,
     )

@@ -139,10 +139,9 @@ class BookingNoteForm(SavedNoteForm):
     def confirm(self) -> Button:
         if too_long := self.too_long():
             return too_long
-        fields = {"reservation": self._booking.id, self.kind.field: self.text}
-        if self.kind is ALLERGY:
-            fields["seen_allergy"] = self.saved
-        command = ReservationEdit.model_validate(fields)
+        command = ReservationEdit.model_validate(
+            {"reservation": self._booking.id, **self.as_written()}
+        )
         return self.sends("Save", command, f"Saved for {self._booking.name}")
 
     def view(self) -> FormView:

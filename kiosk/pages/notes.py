@@ -132,6 +132,11 @@ class SavedNoteForm(NoteForm):
             self._merged = not self.saved.endswith(MORE)
         self.saved = saved
 
+    def as_written(self) -> dict[str, str]:
+        """As a command's fields. An allergy goes with the words that its author was shown."""
+        seen = {"seen_allergy": self.saved} if self.kind is ALLERGY else {}
+        return {self.kind.field: self.text, **seen}
+
     def form_about(self, name: str) -> FormView:
         hint = Chip(self.kind.hint)
         if self._merged:
@@ -156,9 +161,7 @@ class PartyNoteForm(SavedNoteForm):
             return Button("Save", detail="Fetching the note…")
         if too_long := self.too_long():
             return too_long
-        fields = {"party": party.id, "revision": party.revision, self.kind.field: self.text}
-        if self.kind is ALLERGY:
-            fields["seen_allergy"] = self.saved
+        fields = {"party": party.id, "revision": party.revision, **self.as_written()}
         return self.sends("Save", PartyNote.model_validate(fields), f"Saved for {party.name}")
 
     def view(self) -> FormView:
